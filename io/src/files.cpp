@@ -1,0 +1,106 @@
+// Replaces a file by writing a temporary one beside it and renaming that.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <tilework/io/files.hpp>
+
+namespace tilework::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_success(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+// Unlike fs::canonical, this also follows a link whose target does not exist yet. The caller's
+// fs::status has already refused a loop.
+fs::path follow_links(fs::path path) {
+  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+// Checks that `path` may be written, and tells whether it is a device or pipe.
+bool is_writable_stream(const fs::path& path) {
+  if (path.empty()) throw std::system_error(ENOENT, std::generic_category());
+  const fs::file_status status = fs::status(path);
+  if (fs::is_directory(status)) throw std::system_error(EISDIR, std::generic_category());
+  if (fs::exists(status)) require_success(access(path.c_str(), W_OK) == 0);
+  return fs::is_other(status);
+}
+
+class OutputFile {
+ public:
+  OutputFile(const fs::path& path, int flags)
+      : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666)) {
+    require_success(descriptor_ >= 0);
+  }
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile() { close(descriptor_); }
+
+  void write(std::string_view contents) const {
+    while (!contents.empty()) {
+      const ssize_t written = ::write(descriptor_, contents.data(), contents.size());
+      require_success(written >= 0 || errno == EINTR);
+      if (written > 0) contents.remove_prefix(static_cast<std::size_t>(written));
+    }
+  }
+
+  void sync() const { require_success(fsync(descriptor_) == 0); }
+
+ private:
+  int descriptor_;
+};
+
+// A new file in the folder of `target`, which is removed unless it becomes the target.
+class Replacement {
+ public:
+  explicit Replacement(const fs::path& target)
+      : target_(follow_links(target)),
+        path_(target_.parent_path() / (".tilework-" + std::to_string(std::random_device{}()))),
+        file_(path_, O_CREAT | O_EXCL) {}
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement() { unlink(path_.c_str()); }
+
+  void commit(std::string_view contents) const {
+    if (fs::exists(target_)) fs::permissions(path_, fs::status(target_).permissions());
+    file_.write(contents);
+    file_.sync();
+    fs::rename(path_, target_);
+  }
+
+ private:
+  fs::path target_;
+  fs::path path_;
+  OutputFile file_;
+};
+
+FileError write_error(const fs::path& path, const std::system_error& error) {
+  return {path, "cannot write: " + error.code().message()};
+}
+
+}  // namespace
+
+void replace_file(const fs::path& path, std::string_view contents) try {
+  if (is_writable_stream(path)) {
+    OutputFile(path, 0).write(contents);
+  } else {
+    Replacement(path).commit(contents);
+  }
+} catch (const std::system_error& error) {
+  throw write_error(path, error);
+}
+
+void require_writable(const fs::path& path) try {
+  if (!is_writable_stream(path)) const Replacement trial(path);
+} catch (const std::system_error& error) {
+  throw write_error(path, error);
+}
+
+}  // namespace tilework::io
