@@ -1,0 +1,47 @@
+// Turns a program's --backend option into an execution space instance.
+#pragma once
+
+#include <tilework/core/kokkos_compat.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace tilework::apps {
+
+template <class Exec>
+std::string backend_name() {
+  std::string name = Exec::name();
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  return name;
+}
+
+/// Returns the exit code `program(exec)` for the backend called `name`: serial, openmp, cuda, hip,
+/// gpu, or empty for Kokkos' default. Kokkos must be running. Throws if that backend is not built.
+template <class Program>
+int run_on_backend(std::string name, const Program& program) {
+  if (name.empty()) name = backend_name<Kokkos::DefaultExecutionSpace>();
+  int code = 0;
+  std::string built;
+  const auto runs = [&]<class Exec>(std::type_identity<Exec>) {
+    if constexpr (!std::is_same_v<Exec, detail::NotBuilt>) {
+      built += (built.empty() ? "" : ", ") + backend_name<Exec>();
+      if (name == backend_name<Exec>() ||
+          (name == "gpu" && std::is_same_v<Exec, detail::GpuSpace>)) {
+        code = program(Exec{});
+        return true;
+      }
+    }
+    return false;
+  };
+  if (runs(std::type_identity<detail::SerialSpace>{}) ||
+      runs(std::type_identity<detail::OpenMpSpace>{}) ||
+      runs(std::type_identity<detail::GpuSpace>{})) {
+    return code;
+  }
+  throw std::invalid_argument("backend '" + name + "' is not built; this build has " + built);
+}
+
+}  // namespace tilework::apps

@@ -1,0 +1,89 @@
+// How an algorithm gets a View from an operand, which is a View or a container.
+//
+// A container has the members read_view(exec), write_view(exec) and update_view(exec), each of
+// which returns a View that `exec` can reach. Take the Views that are read before those that are
+// written, since one container may be both.
+#pragma once
+
+#include <tilework/core/kokkos_compat.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tilework::detail {
+
+template <class T>
+inline constexpr bool is_view = Kokkos::is_view<std::remove_cvref_t<T>>::value;
+
+template <class View>
+inline constexpr int rank_of = std::remove_cvref_t<View>::traits::dimension::rank;
+
+template <class View>
+using value_of = typename std::remove_cvref_t<View>::non_const_value_type;
+
+template <class Exec, class View>
+constexpr View&& reachable(View&& view) {
+  static_assert(Kokkos::is_execution_space<Exec>::value,
+                "The first argument of a Tilework algorithm is an execution space instance.");
+  static_assert(
+      Kokkos::SpaceAccessibility<typename Exec::execution_space,
+                                 typename std::remove_cvref_t<View>::memory_space>::accessible,
+      "This execution space cannot reach the memory of one of the operands.");
+  return static_cast<View&&>(view);
+}
+
+/// For an operand that is only read.
+template <class Exec, class Operand>
+decltype(auto) read_view([[maybe_unused]] const Exec& exec, const Operand& operand) {
+  if constexpr (is_view<Operand>) {
+    return reachable<Exec>(operand);
+  } else {
+    return decltype(operand.read_view(exec))(reachable<Exec>(operand.read_view(exec)));
+  }
+}
+
+/// For an operand of which every element is overwritten, and none read.
+template <class Exec, class Operand>
+decltype(auto) write_view([[maybe_unused]] const Exec& exec, Operand& operand) {
+  if constexpr (is_view<Operand>) {
+    return reachable<Exec>(operand);
+  } else {
+    return decltype(operand.write_view(exec))(reachable<Exec>(operand.write_view(exec)));
+  }
+}
+
+/// For an operand that is read and written, or written in part.
+template <class Exec, class Operand>
+decltype(auto) update_view([[maybe_unused]] const Exec& exec, Operand& operand) {
+  if constexpr (is_view<Operand>) {
+    return reachable<Exec>(operand);
+  } else {
+    return decltype(operand.update_view(exec))(reachable<Exec>(operand.update_view(exec)));
+  }
+}
+
+/// The addresses from a View's first element to past its last.
+struct ByteRange {
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+
+  bool meets(const ByteRange& other) const {
+    return begin < end && other.begin < other.end && begin < other.end && other.begin < end;
+  }
+};
+
+template <class View>
+ByteRange bytes_of(const View& view) {
+  if (view.size() == 0) return {};
+  std::size_t last = 0;
+  if constexpr (rank_of<View> != 0) {
+    for (int axis = 0; axis < rank_of<View>; ++axis) {
+      last += (view.extent(axis) - 1) * view.stride(axis);
+    }
+  }
+  const auto begin = reinterpret_cast<std::uintptr_t>(view.data());
+  return {begin, begin + (last + 1) * sizeof(value_of<View>)};
+}
+
+}  // namespace tilework::detail

@@ -1,0 +1,96 @@
+// A CPU's vector registers, streaming stores and cache. For host code only.
+#pragma once
+
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstring>
+#include <thread>
+
+// Inlines a host function, whatever the application's optimisation level.
+#define TILEWORK_HOST_INLINE __attribute__((always_inline)) inline
+
+namespace tilework::detail::cpu {
+
+#ifdef __AVX2__
+inline constexpr int simd_bytes = 32;
+#else
+inline constexpr int simd_bytes = 16;
+#endif
+inline constexpr std::size_t line_bytes = 64;
+
+template <class T, int Lanes>
+struct SimdOf {
+  // A template alias would drop the attribute.
+  typedef T type __attribute__((vector_size(sizeof(T) * Lanes)));  // NOLINT(modernize-use-using)
+};
+
+/// The compiler's vector of `Lanes` numbers; by default, one register.
+template <class T, int Lanes = simd_bytes / sizeof(T)>
+using Simd = typename SimdOf<T, Lanes>::type;
+
+/// Loads from any address.
+template <class Vector>
+TILEWORK_HOST_INLINE Vector load(const void* from) {
+  Vector vector;
+  std::memcpy(&vector, from, sizeof(vector));
+  return vector;
+}
+
+/// Stores to any address.
+template <class Vector>
+TILEWORK_HOST_INLINE void store(void* to, const Vector& vector) {
+  std::memcpy(to, &vector, sizeof(vector));
+}
+
+/// Stores one register past the cache, at an address that is a multiple of its size. The thread
+/// must call `finish_streaming` before another reads the memory.
+template <class Vector>
+TILEWORK_HOST_INLINE void stream(void* to, const Vector& vector) {
+  static_assert(sizeof(Vector) == 16 || sizeof(Vector) == simd_bytes);
+#if defined(__x86_64__) && defined(__AVX__)
+  // Assembly, because <immintrin.h> takes longer to compile than all of Tilework.
+  asm("vmovntdq %1, %0" : "=m"(*static_cast<char(*)[sizeof(Vector)]>(to)) : "x"(vector));
+#elif defined(__x86_64__)
+  asm("movntdq %1, %0" : "=m"(*static_cast<char(*)[sizeof(Vector)]>(to)) : "x"(vector));
+#else
+  store(to, vector);
+#endif
+}
+
+inline void finish_streaming() {
+#ifdef __x86_64__
+  asm volatile("sfence" : : : "memory");
+#endif
+}
+
+/// Asks for the line around `address`, which need not be valid, in the second-level cache.
+TILEWORK_HOST_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+/// The size of the last-level cache, or a typical one where the system does not say.
+inline std::size_t cache_bytes() {
+  constexpr std::size_t typical = std::size_t{32} << 20;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+  static const long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  if (bytes > 0) return bytes;
+#endif
+  return typical;
+}
+
+/// Spins until `is_ready()`, and gives up the core when the thread it waits for may need it.
+template <class Condition>
+void wait_until(const Condition& is_ready) {
+  constexpr int patient_spins = 256;
+  for (int spins = 0; !is_ready();) {
+    if (spins == patient_spins) {
+      std::this_thread::yield();
+      continue;
+    }
+    ++spins;
+#ifdef __x86_64__
+    asm volatile("pause");
+#endif
+  }
+}
+
+}  // namespace tilework::detail::cpu

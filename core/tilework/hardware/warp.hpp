@@ -1,0 +1,123 @@
+// What the lanes of a warp do together: shuffles, ballots and a barrier.
+//
+// Code that uses a warp takes its type as a template parameter, so that tests can run it on a CPU
+// with 32 or 64 emulated lanes. A CPU thread is a warp of one lane.
+#pragma once
+
+#include <tilework/hardware/gpu.hpp>
+
+#include <cstdint>
+#include <cstring>
+
+namespace tilework::detail {
+
+/// Copies the bytes of `from` into a `To`, which needs no default constructor.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To bits_as(const From& from) {
+  static_assert(sizeof(To) <= sizeof(From));
+  union Storage {
+    KOKKOS_FORCEINLINE_FUNCTION Storage() {}  // NOLINT(modernize-use-equals-default)
+    To value;
+  } storage;
+  memcpy(static_cast<void*>(&storage.value), &from, sizeof(To));
+  return storage.value;
+}
+
+/// A value of any trivially copyable type, as the 32-bit words that hardware moves.
+template <class T>
+struct Words {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  std::uint32_t word[count];
+
+  KOKKOS_FORCEINLINE_FUNCTION static Words of(const T& value) {
+    Words words{};
+    memcpy(words.word, &value, sizeof(T));
+    return words;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION T value() const { return bits_as<T>(word); }
+};
+
+KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint64_t mask) {
+#ifdef TILEWORK_ON_DEVICE
+  return __popcll(mask);
+#else
+  return __builtin_popcountll(mask);
+#endif
+}
+
+/// The position of the lowest set bit of a mask that is not 0.
+KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint64_t mask) {
+  return count_bits((mask - 1) & ~mask);
+}
+
+/// The calling thread's warp. Its first `lanes` lanes must all make each call.
+struct Warp {
+#if defined(__CUDA_ARCH__)
+  static constexpr int width = 32;
+#elif defined(__HIP_DEVICE_COMPILE__) && defined(__GFX9__)
+  static constexpr int width = 64;
+#elif defined(__HIP_DEVICE_COMPILE__)
+  static constexpr int width = 32;
+#else
+  static constexpr int width = 1;
+#endif
+
+  int lane = 0;
+  int lanes = width;
+
+  /// The `value` of lane `source`.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T shuffle(const T& value, [[maybe_unused]] int source) const {
+    auto words = Words<T>::of(value);
+    TILEWORK_UNROLL
+    for ([[maybe_unused]] auto& word : words.word) {
+#if defined(__CUDA_ARCH__)
+      word = __shfl_sync(mask(), word, source);
+#elif defined(__HIP_DEVICE_COMPILE__)
+      word = __shfl(word, source);
+#endif
+    }
+    return words.value();
+  }
+
+  /// The `value` of the lane `distance` below, or the caller's own where there is none.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T shuffle_up(const T& value, [[maybe_unused]] int distance) const {
+    auto words = Words<T>::of(value);
+    TILEWORK_UNROLL
+    for ([[maybe_unused]] auto& word : words.word) {
+#if defined(__CUDA_ARCH__)
+      word = __shfl_up_sync(mask(), word, distance);
+#elif defined(__HIP_DEVICE_COMPILE__)
+      word = __shfl_up(word, distance);
+#endif
+    }
+    return words.value();
+  }
+
+  /// One bit for each lane whose `vote` is true.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t ballot(bool vote) const {
+#if defined(__CUDA_ARCH__)
+    return __ballot_sync(mask(), vote);
+#elif defined(__HIP_DEVICE_COMPILE__)
+    return __ballot(vote);
+#else
+    return vote ? 1 : 0;
+#endif
+  }
+
+  /// Waits for the other lanes, and sees what they wrote to shared memory.
+  KOKKOS_FORCEINLINE_FUNCTION void barrier() const {
+#if defined(__CUDA_ARCH__)
+    __syncwarp(mask());
+#elif defined(__HIP_DEVICE_COMPILE__)
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t mask() const { return ~0U >> (32 - lanes); }
+};
+
+}  // namespace tilework::detail

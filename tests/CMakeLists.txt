@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+set(TILEWORK_TEST_DATA "" CACHE PATH "Folder of photographs and matrices for the optional tests")
+
+add_library(tilework_test_support STATIC support/main.cpp support/emulated_gpu.cpp)
+tilework_program_flags(tilework_test_support)
+target_include_directories(tilework_test_support PUBLIC .)
+target_compile_definitions(tilework_test_support PUBLIC TILEWORK_TEST_DATA="${TILEWORK_TEST_DATA}")
+target_link_libraries(tilework_test_support PUBLIC tilework::core GTest::gmock)
+
+# Builds bin/tests/NAME, a GoogleTest program whose main starts Kokkos.
+function(tilework_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  tilework_program_flags(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+  target_link_libraries(${name} PRIVATE tilework_test_support ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT OMP_PROC_BIND=false)
+endfunction()
+
+file(GLOB_RECURSE areas CONFIGURE_DEPENDS */CMakeLists.txt)
+list(REMOVE_ITEM areas ${CMAKE_CURRENT_LIST_FILE})
+foreach(area IN LISTS areas)
+  cmake_path(GET area PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+tilework_add_test(core_test SOURCES launch_test.cpp)

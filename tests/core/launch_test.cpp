@@ -1,0 +1,80 @@
+// Kernel launches and the working memory that is kept between calls.
+#include <tilework/core/launch.hpp>
+#include <tilework/core/scratch.hpp>
+#include <tilework/core/views.hpp>
+#include <tilework/hardware/cpu.hpp>
+#include <tilework/hardware/pack.hpp>
+
+#include <numeric>
+
+#include "support/backends.hpp"
+#include "support/emulated_gpu.hpp"
+
+namespace tilework::test {
+namespace {
+
+/// Reverses the packs of each team, through shared memory and a shuffle.
+struct ReverseTeams {
+  static constexpr int threads = 128;
+  int* values;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    using Pack = detail::Pack<int, 4>;
+    constexpr int width = Team::Warp::width;
+    auto& packs = team.template shared<Pack[threads]>();
+    int* mine = values + 4 * (team.index * threads + team.rank);
+    const auto warp = team.warp();
+    packs[team.rank] = warp.shuffle(detail::load_pack<4>(mine), width - 1 - warp.lane);
+    team.barrier();
+    detail::store_pack(mine, packs[threads - (team.warp_index() + 1) * width + warp.lane]);
+  }
+};
+
+template <class Exec>
+struct Teams : testing::Test {};
+using TeamBackends = Built<detail::GpuSpace, Emulated<32>, Emulated<64>>;
+TYPED_TEST_SUITE(Teams, TeamBackends);
+
+TYPED_TEST(Teams, ShareMemoryAndShuffle) {
+  constexpr int teams = 7;
+  constexpr int per_team = 4 * ReverseTeams::threads;
+  std::vector<int> values(teams * per_team);
+  std::iota(values.begin(), values.end(), 0);
+  const auto view = to_device<TypeParam>(values);
+  const TypeParam exec;
+  detail::launch_teams<ReverseTeams::threads>(exec, "reverse", teams,
+                                              ReverseTeams{detail::update_view(exec, view).data()});
+  values = to_host(view);
+  for (int i = 0; i < teams * per_team; ++i) {
+    ASSERT_EQ(values[i], i / per_team * per_team + per_team - 4 - i % per_team / 4 * 4 + i % 4);
+  }
+}
+
+TEST(Workers, EachRunsOnce) {
+  for (const int workers : {1, 2, 37}) {
+    std::vector<int> runs(workers);
+    detail::for_each_worker(Kokkos::DefaultHostExecutionSpace{}, "count", workers,
+                            [&](int worker) { ++runs[worker]; });
+    EXPECT_EQ(runs, std::vector<int>(workers, 1));
+  }
+}
+
+template <class Exec>
+struct Scratch : testing::Test {};
+TYPED_TEST_SUITE(Scratch, Backends);
+
+TYPED_TEST(Scratch, IsZeroAtFirstAndKeptByLabel) {
+  const TypeParam exec;
+  int* first = detail::Scratch(exec).template get<int>("test::a", 100);
+  EXPECT_EQ(to_host(ViewOn<TypeParam, int>(first, 100)), std::vector<int>(100));
+  EXPECT_EQ(detail::Scratch(exec).template get<int>("test::a", 50), first);
+  EXPECT_NE(detail::Scratch(exec).template get<int>("test::b", 50), first);
+  const auto epoch = detail::Scratch(exec).get_with_epoch("test::c", 1).epoch;
+  EXPECT_EQ(detail::Scratch(exec).get_with_epoch("test::c", 1).epoch, epoch + 1);
+  release_scratch();
+  EXPECT_EQ(detail::Scratch(exec).get_with_epoch("test::c", 1).epoch, 1U);
+}
+
+}  // namespace
+}  // namespace tilework::test

@@ -1,0 +1,125 @@
+// An execution space that runs the tuned GPU kernels on the host, with warps of 32 or 64 lanes.
+//
+// Each GPU thread is a fiber that runs until it has to wait for another. So lanes are never in
+// lockstep, and several teams are in flight, which take turns in a seeded random order.
+#pragma once
+
+#include <tilework/core/launch.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <typeinfo>
+
+namespace tilework::test {
+
+/// One GPU thread.
+class Fiber {
+ public:
+  struct Team;
+
+  Fiber(Team* team, int rank) : team_(team), rank_(rank) {}
+
+  int rank() const { return rank_; }
+  int team_index() const;
+  void yield() const;
+  void team_barrier() const;
+  /// Waits for the warp's first `lanes` lanes, and returns the `value` of each.
+  const void* const* gather(const void* value, int lanes) const;
+  void warp_barrier(int lanes) const;
+  void* shared(const std::type_info& type, std::size_t bytes) const;
+
+ private:
+  Team* team_;
+  int rank_;
+};
+
+void run_fibers(int teams, int threads, int warp_width, const std::function<void(Fiber)>& kernel);
+
+template <int Width>
+struct EmulatedWarp {
+  static constexpr int width = Width;
+
+  Fiber fiber;
+  int lane;
+  int lanes = Width;
+
+  template <class T>
+  T shuffle(const T& value, int source) const {
+    const T result = *static_cast<const T*>(fiber.gather(&value, lanes)[source & (Width - 1)]);
+    barrier();
+    return result;
+  }
+
+  template <class T>
+  T shuffle_up(const T& value, int distance) const {
+    return shuffle(value, lane >= distance ? lane - distance : lane);
+  }
+
+  std::uint64_t ballot(bool vote) const {
+    const void* const* votes = fiber.gather(&vote, lanes);
+    std::uint64_t mask = 0;
+    for (int i = 0; i < lanes; ++i) mask |= std::uint64_t{*static_cast<const bool*>(votes[i])} << i;
+    barrier();
+    return mask;
+  }
+
+  void barrier() const { fiber.warp_barrier(lanes); }
+};
+
+template <int Threads, int Width>
+struct EmulatedTeam {
+  static constexpr int size = Threads;
+  using Warp = EmulatedWarp<Width>;
+
+  Fiber fiber;
+  int rank;
+  int index;
+  int count;
+
+  Warp warp() const { return {fiber, rank % Width}; }
+  int warp_index() const { return rank / Width; }
+  void barrier() const { fiber.team_barrier(); }
+  void pause() const { fiber.yield(); }
+
+  template <class T>
+  T& shared() const {
+    return *static_cast<T*>(fiber.shared(typeid(T), sizeof(T)));
+  }
+};
+
+template <int Width>
+struct EmulatedGpu : Kokkos::DefaultHostExecutionSpace {};
+
+// A GPU compiler refuses kernels that call host functions, and has the real thing anyway.
+#ifdef TILEWORK_HAS_GPU
+template <int Width>
+using Emulated = detail::NotBuilt;
+#else
+template <int Width>
+using Emulated = EmulatedGpu<Width>;
+#endif
+
+}  // namespace tilework::test
+
+template <int Width>
+struct Kokkos::is_execution_space<tilework::test::EmulatedGpu<Width>> : std::true_type {};
+
+namespace tilework::detail {
+
+template <int Width>
+inline constexpr Executor executor_for<test::EmulatedGpu<Width>> = Executor::gpu;
+
+template <int Width>
+struct TeamLauncher<test::EmulatedGpu<Width>> {
+  template <int Threads, int Resident, class Kernel>
+  static void launch(const test::EmulatedGpu<Width>&, const char*, int teams,
+                     const Kernel& kernel) {
+    test::run_fibers(teams, Threads, Width, [&](test::Fiber fiber) {
+      kernel(test::EmulatedTeam<Threads, Width>{fiber, fiber.rank(), fiber.team_index(), teams});
+    });
+  }
+
+  static gpu::Properties properties(const test::EmulatedGpu<Width>&) { return {2, 1 << 16}; }
+};
+
+}  // namespace tilework::detail
