@@ -1,0 +1,138 @@
+// What a run measured and where, as plain data, and its reading and writing as JSON.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace tilework::bench {
+
+struct Gpu {
+  std::string name;
+  std::string uuid;
+  std::string driver;
+  std::uint64_t memory_bytes = 0;
+
+  bool operator==(const Gpu&) const = default;
+};
+
+struct Machine {
+  std::string cpu;                 // model name
+  int cores = 0;                   // physical cores of the node
+  std::uint64_t memory_bytes = 0;  // of the node
+  std::uint64_t llc_bytes = 0;
+  std::vector<int> affinity;  // the CPUs that this rank may run on
+  std::vector<Gpu> gpus;      // all that this rank can see; its rows say which it used
+};
+
+struct Build {
+  std::string version;
+  std::string commit;
+  std::string compiler;
+  std::string flags;
+  std::string type;  // CMake's build type
+  std::string cpu_arch;
+  std::string kokkos;
+  std::string fingerprint;  // of the worker's executable
+
+  bool operator==(const Build&) const = default;
+};
+
+/// Something that spoils the numbers of a report.
+struct Flag {
+  std::string kind;    // debug_build, oversubscribed, unused_cores, unused_gpus, throttled_gpu
+  std::string detail;  // a sentence for people
+
+  bool operator==(const Flag&) const = default;
+};
+
+struct Context {
+  std::string date;
+  std::string host_name;
+  bool complete = false;
+  std::string job;  // the same on all ranks of one launch; empty outside a launcher
+  int rank = 0;
+  int ranks = 1;
+  int local_rank = 0;  // among the ranks of this node
+  int local_ranks = 1;
+  Machine machine;
+  Build build;
+  std::vector<Flag> flags;
+  std::string suite = "{}";  // the resolved suite, as JSON
+};
+
+/// Resolved values by axis: a size is a count ("16777216") or an extent ("1920x1080").
+using Axes = std::map<std::string, std::string>;
+
+/// One implementation of one problem on one backend.
+struct CaseId {
+  std::string name;  // unique in a report, and the same from run to run
+  std::string workload;
+  Axes axes;
+  std::string backend;  // serial, openmp, cuda, hip
+  std::string impl;
+  bool peer = false;  // somebody else's implementation
+  int threads = 1;
+  std::string cache = "warm";  // or cold
+  std::string device;          // UUID of the GPU; empty on CPUs
+
+  bool operator==(const CaseId&) const = default;
+};
+
+/// A case whose result was right, and its times. All times are nanoseconds for one call.
+struct Row : CaseId {
+  std::string call;  // what was timed, as source text
+  std::uint64_t bytes = 0;
+  std::vector<double> samples;       // one per process launch; never empty, all positive
+  std::vector<double> copy_samples;  // of the fastest copy that moves as many bytes
+  bool in_cache = false;
+  bool launch_bound = false;
+  std::string unmet;  // the suite's expectation that this row misses, if any
+
+  [[nodiscard]] double time() const;  // the median sample
+  [[nodiscard]] double bytes_per_second() const;
+  [[nodiscard]] double fraction_of_copy() const;  // 0 without a measured copy
+  bool operator==(const Row&) const = default;
+};
+
+/// A case that has no row.
+struct Omission : CaseId {
+  std::string kind;  // failed: wrong, crash, timeout, memory, error; skipped: wrong, not_applicable
+  std::string reason;
+};
+
+struct Report {
+  std::string path;  // where it was read from; not stored
+  Context context;
+  std::vector<Row> rows;
+  std::vector<Omission> failed;
+  std::vector<Omission> skipped;
+};
+
+/// "scan.inclusive/size:1024/type:i32": what the implementations and backends of a case share.
+std::string problem_name(const std::string& workload, const Axes& axes);
+
+/// 0 for no values.
+double median(std::vector<double> values);
+
+/// Throws BadInput, naming the file and the cause, unless it holds a report.
+Report read_report(const std::string& path);
+
+/// Replaces the file atomically.
+void write_report(const Report& report, const std::string& path);
+
+/// Writes a growing report again and again, and formats only the rows that have changed.
+class ReportWriter {
+ public:
+  void write(const Report& report, const std::string& path);
+
+ private:
+  struct Formatted {
+    Row row;
+    std::string text;
+  };
+  std::vector<Formatted> rows_;
+};
+
+}  // namespace tilework::bench
