@@ -1,0 +1,211 @@
+// Lays out the panels, axes, curves and legend of a chart.
+#include "answers/chart.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+namespace {
+
+constexpr double chart_width = 1080;
+constexpr double chart_margin = 16;
+constexpr double title_height = 34;
+constexpr double panel_height = 290;
+constexpr double legend_line = 22;
+constexpr std::size_t panels_across = 3;
+constexpr const char* ink = "#1c2430";
+constexpr const char* faint_ink = "#5d6877";
+
+struct Stroke {
+  std::string name, colour;
+  double width;
+  bool dashed;
+};
+
+Stroke copy_stroke() { return {"copy limit", ink, 1.5, true}; }
+
+Stroke stroke_of(const std::string& implementation, const std::vector<std::string>& all) {
+  return {implementation, colour_of(implementation, all), implementation == all[0] ? 3 : 1.6,
+          false};
+}
+
+void draw_text(std::ostream& svg, double x, double y, const std::string& text,
+               const std::string& attributes = "") {
+  svg << "<text x='" << x << "' y='" << y << "' " << attributes << ">" << markup_text(text)
+      << "</text>\n";
+}
+
+void draw_line(std::ostream& svg, const std::vector<std::array<double, 2>>& points,
+               const Stroke& stroke) {
+  svg << "<polyline fill='none' stroke-linejoin='round' stroke='" << stroke.colour
+      << "' stroke-width='" << stroke.width << (stroke.dashed ? "' stroke-dasharray='6 4" : "")
+      << "' points='";
+  for (const auto& [x, y] : points) svg << x << "," << y << " ";
+  svg << "'/>\n";
+}
+
+// The least of 1, 2 and 5 times a power of ten that is not below the value.
+double round_step(double value) {
+  const double power = std::pow(10, std::floor(std::log10(value)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= value) return factor * power;
+  }
+  return 10 * power;
+}
+
+std::string power_of_two_bytes(int exponent) {
+  const int unit = std::clamp(exponent / 10, 0, 4);
+  return decimals(std::exp2(exponent - 10 * unit), 0) + " " +
+         std::array{"B", "KiB", "MiB", "GiB", "TiB"}.at(unit);
+}
+
+// A panel's plotting area: sizes on a logarithmic scale, bandwidth on a linear one from zero.
+class Plot {
+ public:
+  Plot(const Panel& panel, double width) : right_(width - 28) {
+    double fastest = 0;
+    const auto cover = [&](const Curve& curve) {
+      for (const auto& [bytes, speed] : curve) {
+        first_ = std::min(first_, std::log2(bytes) - 0.4);
+        last_ = std::max(last_, std::log2(bytes) + 0.4);
+        fastest = std::max(fastest, speed);
+      }
+    };
+    for (const auto& [name, curve] : panel.implementations) cover(curve);
+    cover(panel.copy_limit);
+    first_ = std::min(first_, std::floor(last_));  // At least one tick is in range.
+    step_ = round_step(fastest / 6);
+    steps_ = static_cast<int>(std::ceil(fastest / step_));
+  }
+
+  void draw_axes(std::ostream& svg) const {
+    const Stroke grid{"", "#e3e7ec", 1, false};
+    for (int i = 0; i <= steps_; ++i) {
+      const double level = y(i * step_);
+      draw_line(svg, {{left, level}, {right_, level}}, grid);
+      std::ostringstream label;
+      label << i * step_ / 1e9;
+      draw_text(svg, left - 6, level + 4, label.str(), "text-anchor='end'");
+    }
+    const int stride = static_cast<int>(std::ceil((last_ - first_) * 60 / (right_ - left)));
+    for (auto exponent = static_cast<int>(std::ceil(first_)); exponent <= last_;
+         exponent += stride) {
+      const double place = x(std::exp2(exponent));
+      draw_line(svg, {{place, top}, {place, bottom + 4}}, grid);
+      draw_text(svg, place, bottom + 18, power_of_two_bytes(exponent), "text-anchor='middle'");
+    }
+    draw_text(svg, left - 6, top - 14, "GB/s", "text-anchor='end'");
+    draw_text(svg, (left + right_) / 2, bottom + 36, "bytes read and written by one call",
+              "text-anchor='middle'");
+  }
+
+  void draw_curve(std::ostream& svg, const Curve& curve, const Stroke& stroke) const {
+    std::vector<std::array<double, 2>> points;
+    for (const auto& [bytes, speed] : curve) points.push_back({x(bytes), y(speed)});
+    draw_line(svg, points, stroke);
+    for (const auto& [bytes, speed] : curve) {
+      svg << "<circle cx='" << x(bytes) << "' cy='" << y(speed) << "' r='" << stroke.width + 1
+          << "' fill='" << stroke.colour << "'><title>" << markup_text(stroke.name) << ": "
+          << three_digits(speed / 1e9) << " GB/s at " << bytes_text(bytes) << "</title></circle>\n";
+    }
+  }
+
+  static constexpr double left = 44, top = 50, bottom = panel_height - 52;
+
+ private:
+  [[nodiscard]] double x(double bytes) const {
+    return left + (right_ - left) * (std::log2(bytes) - first_) / (last_ - first_);
+  }
+  [[nodiscard]] double y(double speed) const {
+    return bottom - (bottom - top) * speed / (steps_ * step_);
+  }
+
+  double right_;
+  double first_ = std::numeric_limits<double>::max(), last_ = 0;
+  double step_;
+  int steps_;
+};
+
+void draw_panel(std::ostream& svg, const Panel& panel, double width,
+                const std::vector<std::string>& all) {
+  const Plot plot(panel, width);
+  draw_text(svg, Plot::left + 6, 20, panel.title,
+            "font-size='13' font-weight='600' fill='" + std::string(ink) + "'");
+  draw_text(svg, Plot::left + 6, 36, panel.subtitle);
+  plot.draw_axes(svg);
+  plot.draw_curve(svg, panel.copy_limit, copy_stroke());
+  // Backwards, so that ours lies on top.
+  for (auto name = all.rbegin(); name != all.rend(); ++name) {
+    const auto curve = panel.implementations.find(*name);
+    if (curve != panel.implementations.end()) {
+      plot.draw_curve(svg, curve->second, stroke_of(*name, all));
+    }
+  }
+}
+
+// Returns the height that it took.
+double draw_legend(std::ostream& svg, const Chart& chart, double top,
+                   const std::vector<std::string>& all) {
+  std::vector<Stroke> strokes;
+  for (const auto& name : all) {
+    const auto shows = [&](const Panel& panel) { return panel.implementations.contains(name); };
+    if (std::any_of(chart.panels.begin(), chart.panels.end(), shows)) {
+      strokes.push_back(stroke_of(name, all));
+    }
+  }
+  strokes.push_back(copy_stroke());
+  double x = chart_margin + Plot::left;
+  double y = top + legend_line / 2;
+  for (const auto& stroke : strokes) {
+    const double width = 52 + 7 * static_cast<double>(stroke.name.size());
+    if (x + width > chart_width) {
+      x = chart_margin + Plot::left;
+      y += legend_line;
+    }
+    draw_line(svg, {{x, y}, {x + 26, y}}, stroke);
+    draw_text(svg, x + 32, y + 4, stroke.name, "font-size='12' fill='" + std::string(ink) + "'");
+    x += width;
+  }
+  return y + legend_line - top;
+}
+
+}  // namespace
+
+std::string colour_of(const std::string& implementation, const std::vector<std::string>& all) {
+  constexpr std::array peers{"#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a4fb5",
+                             "#8c6d31", "#8a949e", "#a3b018", "#b2182b", "#17becf"};
+  const auto place = std::find(all.begin(), all.end(), implementation) - all.begin();
+  return place == 0 ? "#0b5cad" : peers.at((place - 1) % peers.size());
+}
+
+std::string draw(const Chart& chart, const std::vector<std::string>& implementations) {
+  std::ostringstream body;
+  const auto across = std::min(chart.panels.size(), panels_across);
+  const double width = (chart_width - 2 * chart_margin) / static_cast<double>(across);
+  double height = title_height;
+  for (std::size_t i = 0; i < chart.panels.size(); ++i) {
+    if (i % across == 0) height += panel_height;
+    body << "<g transform='translate(" << chart_margin + width * static_cast<double>(i % across)
+         << " " << height - panel_height << ")'>\n";
+    draw_panel(body, chart.panels[i], width, implementations);
+    body << "</g>\n";
+  }
+  height += draw_legend(body, chart, height, implementations);
+
+  std::ostringstream svg;
+  svg << "<svg xmlns='http://www.w3.org/2000/svg' role='img' viewBox='0 0 " << chart_width << " "
+      << height << "' font-family='system-ui, sans-serif' font-size='11' fill='" << faint_ink
+      << "'>\n<title>" << markup_text(chart.title) << "</title>\n"
+      << "<rect width='100%' height='100%' rx='8' fill='#fff'/>\n";
+  draw_text(svg, chart_margin, 26, chart.title,
+            "font-size='15' font-weight='600' fill='" + std::string(ink) + "'");
+  svg << body.str() << "</svg>\n";
+  return svg.str();
+}
+
+}  // namespace tilework::bench

@@ -1,0 +1,197 @@
+// Decides which cases of two reports belong together, and what became of each.
+#include "answers/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "answers/arguments.hpp"
+#include "answers/hardware.hpp"
+#include "answers/remarks.hpp"
+#include "answers/text.hpp"
+#include "model/errors.hpp"
+
+namespace tilework::bench {
+namespace {
+
+// What one report has to say of a case.
+struct Outcome {
+  const CaseId* id = nullptr;
+  const Row* row = nullptr;
+  const Omission* failure = nullptr;
+  const Omission* skip = nullptr;
+};
+
+struct Match {
+  Outcome before, after;
+};
+
+// The cases of both reports, in the order of their first mention.
+class Matches {
+ public:
+  Matches(const Report& before, const Report& after, const CompareOptions& options) {
+    add(before, options.old_backend, &Match::before);
+    add(after, options.new_backend, &Match::after);
+    // A peer such as CUB exists on one backend only, which is no loss on the other.
+    const bool across_backends = options.old_backend != options.new_backend;
+    std::erase_if(all, [&](const Match& match) {
+      const CaseId* old_id = match.before.id;
+      const bool ran =
+          match.before.row || match.before.failure || match.after.row || match.after.failure;
+      return !ran || (across_backends && old_id && old_id->peer && !match.after.id);
+    });
+  }
+
+  std::vector<Match> all;
+
+ private:
+  void add(const Report& report, const std::string& backend, Outcome Match::*side) {
+    std::set<std::string> backends;
+    const auto file = [&](const auto& entries, auto slot) {
+      for (const auto& entry : entries) {
+        backends.insert(entry.backend);
+        if (!backend.empty() && entry.backend != backend) continue;
+        const auto [place, is_new] = places_.emplace(key(entry, !backend.empty()), all.size());
+        if (is_new) all.emplace_back();
+        Outcome& outcome = all[place->second].*side;
+        if (outcome.*slot) throw BadInput(report.path + ": " + entry.name + " appears twice");
+        outcome.id = outcome.*slot = &entry;
+      }
+    };
+    file(report.rows, &Outcome::row);
+    file(report.failed, &Outcome::failure);
+    file(report.skipped, &Outcome::skip);
+    if (!backend.empty() && !backends.contains(backend)) {
+      throw BadInput(report.path + ": no case ran on " + backend + "; it has " +
+                     join({backends.begin(), backends.end()}, ", "));
+    }
+  }
+
+  static std::string key(const CaseId& id, bool without_backend) {
+    std::string name = id.name;
+    const auto place = name.rfind("/" + id.backend + "/" + id.impl);
+    if (without_backend && place != std::string::npos) name.erase(place, 1 + id.backend.size());
+    return name + "\n" + problem_name(id.workload, id.axes);
+  }
+
+  std::map<std::string, std::size_t> places_;
+};
+
+// The verdict on a case that cannot be judged by its times, if this is one.
+std::optional<std::pair<Change, std::string>> mismatch(const Match& match) {
+  const auto& [before, after] = match;
+  if (after.failure) return {{Change::failed, reason_text(*after.failure)}};
+  if (after.skip) return {{Change::vanished, "skipped: " + reason_text(*after.skip)}};
+  if (!after.row) return {{Change::vanished, "not in NEW"}};
+  if (before.failure) return {{Change::cannot_tell, "failed in OLD"}};
+  if (!before.row) return {{Change::added, "not in OLD"}};
+  if (before.row->bytes != after.row->bytes) {
+    return {{Change::vanished, "unequal sizes: " + counted(before.row->bytes, "byte") +
+                                   " in OLD, " + std::to_string(after.row->bytes) + " in NEW"}};
+  }
+  return {};
+}
+
+Change judge_change(const Interval& interval, double limit) {
+  if (interval.low > limit) return Change::slower;
+  if (interval.high < 1 / limit) return Change::faster;
+  return interval.low >= 1 / limit && interval.high <= limit ? Change::same : Change::cannot_tell;
+}
+
+std::vector<std::string> differences(const Context& before, const Context& after,
+                                     const std::vector<RowPair>& pairs) {
+  std::set<std::string> found;
+  const auto check = [&](const std::string& what, const std::string& a, const std::string& b) {
+    if (a != b)
+      found.insert("The machines differ in " + what + ": " + a + " in OLD, " + b + " in NEW.");
+  };
+  check("host", before.host_name, after.host_name);
+  check("CPU", before.machine.cpu, after.machine.cpu);
+  check("cores", std::to_string(before.machine.cores), std::to_string(after.machine.cores));
+  if (!before.machine.gpus.empty() && !after.machine.gpus.empty()) {
+    check("GPU driver", before.machine.gpus[0].driver, after.machine.gpus[0].driver);
+  }
+  for (const auto& [a, b] : pairs) {
+    if (on_gpu(*a) && on_gpu(*b)) {
+      check("GPU", hardware_of(*a, before.machine), hardware_of(*b, after.machine));
+    } else if (a->backend == b->backend) {
+      check("threads", std::to_string(a->threads), std::to_string(b->threads));
+    }
+  }
+  std::vector<std::string> warnings(found.begin(), found.end());
+  for (const Context* context : {&before, &after}) {
+    const std::string side = context == &before ? "OLD" : "NEW";
+    if (!context->complete) warnings.push_back(side + " is incomplete.");
+    for (const Flag& flag : context->flags) warnings.push_back(side + ": " + flag.detail);
+  }
+  return warnings;
+}
+
+}  // namespace
+
+const char* change_name(Change change) {
+  return std::array{"failed", "vanished", "slower", "cannot tell", "faster", "same", "added"}.at(
+      static_cast<std::size_t>(change));
+}
+
+std::size_t Comparison::count(Change change) const {
+  return static_cast<std::size_t>(std::count_if(
+      cases.begin(), cases.end(), [&](const auto& entry) { return entry.change == change; }));
+}
+
+int Comparison::exit_code() const {
+  if (count(Change::failed) + count(Change::vanished) > 0) return exit_failed;
+  if (count(Change::slower) > 0) return exit_slower;
+  return count(Change::cannot_tell) > 0 ? exit_too_noisy : exit_fine;
+}
+
+Comparison compare(const Report& before, const Report& after, const CompareOptions& options) {
+  const double limit = std::exp(log_threshold(options.threshold_percent));
+  if (!(options.confidence_percent >= 50 && options.confidence_percent < 100)) {
+    throw BadInput("--confidence must be a percentage from 50 to below 100");
+  }
+  Comparison comparison;
+  std::vector<RowPair> pairs;
+  std::vector<std::size_t> paired;
+  for (const Match& match : Matches(before, after, options).all) {
+    const CaseId& id = match.after.id ? *match.after.id : *match.before.id;
+    ComparedCase entry;
+    entry.name = id.name;
+    entry.workload = id.workload;
+    if (match.before.row) entry.old_time = match.before.row->time();
+    if (match.after.row) entry.new_time = match.after.row->time();
+    if (const auto verdict = mismatch(match)) {
+      std::tie(entry.change, entry.note) = *verdict;
+    } else {
+      pairs.push_back({match.before.row, match.after.row});
+      paired.push_back(comparison.cases.size());
+    }
+    comparison.cases.push_back(std::move(entry));
+  }
+  if (comparison.count(Change::added) == comparison.cases.size()) {
+    throw BadInput(before.path + ": the report has no case to compare against");
+  }
+
+  const auto intervals = change_intervals(pairs, options.confidence_percent / 100);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    ComparedCase& entry = comparison.cases[paired[i]];
+    entry.interval = intervals[i];
+    if (entry.interval) {
+      entry.change = judge_change(*entry.interval, limit);
+    } else {
+      entry.note = "fewer than " + counted(least_samples, "sample");
+    }
+  }
+
+  comparison.warnings = differences(before.context, after.context, pairs);
+  if (pairs.empty()) {
+    comparison.warnings.emplace_back(
+        "No case is in both reports. Sizes must be equal, and so must backends unless "
+        "--old-backend and --new-backend pair two.");
+  }
+  return comparison;
+}
+
+}  // namespace tilework::bench

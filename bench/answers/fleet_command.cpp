@@ -1,0 +1,110 @@
+// The command fleet: reads reports one at a time, and prints a verdict for each host.
+#include <algorithm>
+#include <array>
+#include <ostream>
+
+#include "answers/arguments.hpp"
+#include "answers/commands.hpp"
+#include "answers/fleet_layout.hpp"
+#include "answers/fleet_speed.hpp"
+#include "answers/grid.hpp"
+#include "answers/hardware.hpp"
+#include "answers/host_list.hpp"
+#include "answers/remarks.hpp"
+#include "answers/text.hpp"
+#include "model/errors.hpp"
+
+namespace tilework::bench {
+namespace {
+
+constexpr std::size_t most_healthy_hosts_listed = 32;
+
+const char* fault_name(Fault fault) {
+  return std::array{"absent", "failed", "incomplete", "slow", "smaller", "shared", "cannot tell"}
+      .at(static_cast<std::size_t>(fault));
+}
+
+// Prints the hosts, and returns how many have each fault as their gravest.
+std::map<Fault, std::size_t> print_hosts(std::ostream& out, const Findings& findings, bool all) {
+  std::map<Fault, std::size_t> counts;
+  Grid grid({"lll"});
+  for (const auto& [host, found] : findings) {
+    if (found.empty()) {
+      if (all || findings.size() <= most_healthy_hosts_listed) grid.add({host, "ok", ""});
+      continue;
+    }
+    const Fault gravest = found.begin()->fault;
+    ++counts[gravest];
+    for (const auto& [fault, text] : found) {
+      if (fault == gravest || fault != Fault::cannot_tell)
+        grid.add({host, fault_name(fault), text});
+    }
+  }
+  out << grid.text();
+  return counts;
+}
+
+void print_totals(std::ostream& out, const std::map<Fault, std::size_t>& counts,
+                  std::size_t hosts) {
+  std::vector<std::string> totals;
+  std::size_t healthy = hosts;
+  for (const auto& [fault, count] : counts) {
+    totals.push_back(std::to_string(count) + " " + fault_name(fault));
+    healthy -= count;
+  }
+  if (healthy > 0) totals.push_back(std::to_string(healthy) + " ok");
+  out << "\n" << counted(hosts, "host") << ": " << join(totals, ", ") << "\n";
+}
+
+int exit_code_of(Fault fault) {
+  if (fault <= Fault::incomplete) return exit_failed;
+  return fault == Fault::cannot_tell ? exit_too_noisy : exit_slower;
+}
+
+}  // namespace
+
+int fleet_command(const FleetOptions& options, std::ostream& out) {
+  const double threshold = log_threshold(options.threshold_percent);
+  const auto expected_hosts =
+      options.hosts.empty() ? std::vector<std::string>() : expand_hosts(join(options.hosts, ","));
+
+  FleetSpeed speed;
+  FleetLayout layout;
+  Remarks remarks;
+  std::set<std::string> builds;
+  for (const auto& path : report_paths(options.reports)) {
+    const Report report = read_report(path);
+    speed.add(report);
+    layout.add(report);
+    remarks.add_warnings(report.context);
+    builds.insert(build_text(report.context.build));
+  }
+  for (const auto& path : report_paths(options.baseline)) {
+    const Report report = read_report(path);
+    speed.add_baseline(report);
+    layout.add_baseline(report);
+  }
+
+  Findings findings = layout.judge(expected_hosts);
+  speed.judge(threshold, findings);
+  const auto counts = print_hosts(out, findings, options.all);
+  const auto missing = layout.missing_ranks();
+  for (const auto& sentence : missing) out << "missing: " << printable(sentence) << "\n";
+
+  out << remarks.text();
+  if (builds.size() > 1) {
+    out << "\nThe reports come from " << builds.size() << " builds, which are judged as one.\n";
+  }
+  const bool baseline_is_useless = !options.baseline.empty() && !speed.baseline_applies();
+  if (baseline_is_useless) {
+    out << "\nThe baseline has none of these cases on the same hardware and threads, so a batch "
+           "that is slow throughout would go unseen.\n";
+  }
+  print_totals(out, counts, findings.size());
+
+  if (!missing.empty()) return exit_failed;
+  if (!counts.empty()) return exit_code_of(counts.begin()->first);
+  return baseline_is_useless ? exit_too_noisy : exit_fine;
+}
+
+}  // namespace tilework::bench

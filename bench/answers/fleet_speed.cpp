@@ -1,0 +1,186 @@
+// Sets each time against the median and robust spread of the same case on the same hardware.
+#include "answers/fleet_speed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "answers/hardware.hpp"
+#include "answers/statistics.hpp"
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+namespace {
+
+// The chance that noise alone makes any host of a healthy fleet stand out.
+constexpr double false_alarm_rate = 0.01;
+
+std::string series_key(const Row& row, const Machine& machine) {
+  return join(
+      {problem_name(row.workload, row.axes), row.backend, row.impl, row.cache,
+       std::to_string(cpu_threads(row)), std::to_string(row.bytes), hardware_of(row, machine)},
+      "\n");
+}
+
+}  // namespace
+
+struct FleetSpeed::Reference {
+  std::size_t alike = 0;  // hosts, or GPUs
+  double centre = 0;
+  double between = 0;  // standard deviation from one to the next
+  double within = 0;   // standard error of a typical one
+};
+
+// How one subject stands against one kind of reference.
+struct FleetSpeed::Tally {
+  struct Worst {
+    std::size_t count = 0;
+    double excess = 0;
+    const Series* series = nullptr;
+
+    void add(double new_excess, const Series& where) {
+      count += where.is_mean ? 0 : 1;
+      if (new_excess <= excess) return;
+      excess = new_excess;
+      series = &where;
+    }
+  };
+
+  std::size_t cases = 0;
+  double total_excess = 0;
+  Worst slow, doubtful;
+
+  [[nodiscard]] double mean_excess() const {
+    return cases == 0 ? 0 : total_excess / static_cast<double>(cases);
+  }
+
+  [[nodiscard]] std::string text(const Worst& worst, const std::string& against) const {
+    auto result = change_text(std::exp(mean_excess())) + " time against " + against + " over " +
+                  counted(cases, "case");
+    if (worst.count == 0) return result;
+    return result + "; " + std::to_string(worst.count) + " of them by up to " +
+           change_text(std::exp(worst.excess)) + " (" + worst.series->name + ")";
+  }
+};
+
+void FleetSpeed::add(const Report& report, std::vector<Observation> Series::*side) {
+  struct Sum {
+    Observation total;
+    std::set<std::string> keys;
+    double count = 0;
+  };
+  std::map<std::pair<std::string, std::string>, Sum> sums;
+  for (const Row& row : report.rows) {
+    Sum& sum = sums[{row.backend, row.device}];
+    if (sum.count++ == 0) {
+      sum.total.subject = subjects_.size();
+      subjects_.push_back({report.context.host_name, row.backend, row.device});
+    }
+    const auto logs = logarithms(row.samples);
+    const double median_variance = std::numbers::pi / 2 * std::pow(robust_deviation(logs), 2) /
+                                   static_cast<double>(logs.size());
+    const Observation seen{sum.total.subject, median(logs),
+                           *std::min_element(logs.begin(), logs.end()), median_variance};
+    const auto key = series_key(row, report.context.machine);
+    Series& series = series_[key];
+    if (series.name.empty()) {
+      series.name = join({problem_name(row.workload, row.axes), row.peer ? row.impl : ""}, "/");
+    }
+    (series.*side).push_back(seen);
+    sum.keys.insert(key);
+    sum.total.typical += seen.typical;
+    sum.total.fastest += seen.fastest;
+    sum.total.variance += seen.variance;
+  }
+  // A host that is a little slow in every case shows sooner in the mean than in any one of them.
+  for (const auto& [place, sum] : sums) {
+    if (sum.count < 2) continue;
+    const auto cases = std::hash<std::string>{}(join({sum.keys.begin(), sum.keys.end()}, "\n"));
+    Series& series = series_[std::to_string(cases)];
+    series.name = "their mean";
+    series.is_mean = true;
+    (series.*side)
+        .push_back({sum.total.subject, sum.total.typical / sum.count, sum.total.fastest / sum.count,
+                    sum.total.variance / (sum.count * sum.count)});
+  }
+}
+
+bool FleetSpeed::baseline_applies() const {
+  return std::any_of(series_.begin(), series_.end(), [](const auto& entry) {
+    return !entry.second.batch.empty() && !entry.second.baseline.empty();
+  });
+}
+
+FleetSpeed::Reference FleetSpeed::reference(const std::vector<Observation>& observations) const {
+  if (observations.empty()) return {};
+  // Each host or GPU has one vote, however often it reported.
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<double>> by_unit;
+  std::vector<double> variances;
+  for (const Observation& seen : observations) {
+    const Subject& subject = subjects_[seen.subject];
+    by_unit[{subject.host, subject.device}].push_back(seen.typical);
+    variances.push_back(seen.variance);
+  }
+  std::vector<double> votes;
+  votes.reserve(by_unit.size());
+  for (const auto& [unit, times] : by_unit) votes.push_back(median(times));
+  return {votes.size(), median(votes), votes.size() < least_alike ? 0 : robust_deviation(votes),
+          std::sqrt(median(variances))};
+}
+
+void FleetSpeed::judge(double threshold, Findings& findings) const {
+  double tests = 1;
+  for (const auto& [key, series] : series_) tests += static_cast<double>(series.batch.size());
+  const double certain = normal_critical(false_alarm_rate / tests);
+  const double suspicious = normal_critical(false_alarm_rate);
+
+  std::vector<Tally> against_like(subjects_.size());
+  std::vector<Tally> against_baseline(subjects_.size());
+  std::set<std::size_t> in_batch;
+  for (const auto& [key, series] : series_) {
+    const Reference like = reference(series.batch);
+    const Reference baseline = reference(series.baseline);
+    const auto weigh = [&, &series = series](const Observation& seen, const Reference& normal,
+                                             Tally& tally) {
+      const double excess = seen.typical - normal.centre;
+      // A few hosts can agree by chance, but not more closely than their samples allow.
+      const double centre_error = normal.within / std::sqrt(static_cast<double>(normal.alike));
+      const double spread = std::max(normal.between, std::hypot(like.within, centre_error));
+      if (!series.is_mean) {
+        ++tally.cases;
+        tally.total_excess += excess;
+      }
+      if (excess <= std::max(threshold, suspicious * spread)) return;
+      // Interference slows some launches; a fault slows the fastest one too.
+      const bool always = seen.fastest - normal.centre > threshold / 2;
+      (always && excess > certain * spread ? tally.slow : tally.doubtful).add(excess, series);
+    };
+    for (const Observation& seen : series.batch) {
+      in_batch.insert(seen.subject);
+      if (like.alike >= least_alike) weigh(seen, like, against_like[seen.subject]);
+      if (baseline.alike > 0) weigh(seen, baseline, against_baseline[seen.subject]);
+    }
+  }
+
+  for (const std::size_t index : in_batch) {
+    const Subject& subject = subjects_[index];
+    const auto find = [&](Fault fault, const std::string& text) {
+      findings[subject.host].insert(
+          {fault, join({subject.backend, subject.device}, " ") + ": " + text});
+    };
+    const auto conclude = [&](const Tally& tally, const std::string& against) {
+      if (tally.slow.series != nullptr) {
+        find(Fault::slow, tally.text(tally.slow, against));
+      } else if (tally.doubtful.series != nullptr || tally.mean_excess() > threshold) {
+        find(Fault::cannot_tell, tally.text(tally.doubtful, against) + ", which may be noise");
+      }
+    };
+    conclude(against_like[index], "its like");
+    conclude(against_baseline[index], "the baseline");
+    if (against_like[index].cases + against_baseline[index].cases == 0) {
+      find(Fault::cannot_tell, "fewer than three alike, and no baseline");
+    }
+  }
+}
+
+}  // namespace tilework::bench

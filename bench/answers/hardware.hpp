@@ -1,0 +1,31 @@
+// Says what a case ran on, and with which build.
+#pragma once
+
+#include <string>
+
+#include "answers/text.hpp"
+#include "model/report.hpp"
+
+namespace tilework::bench {
+
+inline bool on_gpu(const CaseId& id) { return id.backend == "cuda" || id.backend == "hip"; }
+
+/// The host's threads mean nothing to a case on a GPU, for which this is 0.
+inline int cpu_threads(const CaseId& id) { return on_gpu(id) ? 0 : id.threads; }
+
+/// The model of the CPU or GPU.
+inline std::string hardware_of(const CaseId& id, const Machine& machine) {
+  if (!on_gpu(id)) return machine.cpu;
+  for (const Gpu& gpu : machine.gpus) {
+    if (gpu.uuid == id.device) return gpu.name;
+  }
+  return machine.gpus.empty() ? "" : machine.gpus.front().name;
+}
+
+inline std::string build_text(const Build& build) {
+  return join({build.commit.empty() ? build.version : build.commit, build.compiler, build.type,
+               build.cpu_arch, build.kokkos.empty() ? "" : "Kokkos " + build.kokkos},
+              ", ");
+}
+
+}  // namespace tilework::bench

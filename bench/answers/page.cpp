@@ -1,0 +1,233 @@
+// Writes the parts of the HTML page. Every name passes through `element` or `markup_text`.
+#include "answers/page.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "answers/bandwidth.hpp"
+#include "answers/hardware.hpp"
+#include "answers/page_style.hpp"
+#include "answers/portability.hpp"
+#include "answers/spread.hpp"
+#include "answers/statistics.hpp"
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+namespace {
+
+std::string element(const std::string& tag, const std::string& text,
+                    const std::string& attributes = "") {
+  return "<" + join({tag, attributes}, " ") + ">" + markup_text(text) + "</" + tag + ">";
+}
+
+std::string bar(double fraction, const std::string& colour) {
+  return "<span class=bar><i style='width:" + percent_text(std::min(fraction, 1.0)) +
+         ";background:" + colour + "'></i></span>";
+}
+
+// A strip with a dot for each speed, the middle half as a box, and the median as a line.
+std::string strip(const std::vector<double>& speeds, double reach) {
+  constexpr int width = 360;
+  const auto x = [&](double speed) {
+    return std::lround(width / 2.0 + (width / 2.0 - 4) * std::log(speed) / reach);
+  };
+  std::ostringstream svg;
+  const auto low = x(quantile(speeds, 0.25));
+  svg << "<svg width='" << width << "' height='16'><path stroke='#dde2e9' d='M0 8H" << width
+      << "'/><rect fill='#c5d9ee' y='1' height='14' x='" << low << "' width='"
+      << x(quantile(speeds, 0.75)) - low << "'/><path stroke='#1c2430' d='M" << width / 2
+      << " 0V16'/><path stroke='#0b5cad' stroke-width='5' stroke-linecap='round' d='";
+  long previous = -width;
+  for (const double speed : speeds) {
+    if (std::exchange(previous, x(speed)) != x(speed)) svg << "M" << previous << " 8h0";
+  }
+  svg << "'/></svg>";
+  return svg.str();
+}
+
+class Page {
+ public:
+  explicit Page(const Results& results)
+      : results_(results),
+        sections_(results.sections()),
+        implementations_(results.implementations()),
+        spreads_(spreads(results)) {
+    html_ << page_head;
+    write_introduction();
+    write_platforms();
+    write_remarks();
+    for (std::size_t i = 0; i < sections_.size(); ++i) write_section(i);
+    write_portability();
+    write_spread();
+    html_ << "</html>\n";
+  }
+
+  [[nodiscard]] std::string text() const { return html_.str(); }
+
+ private:
+  void write_introduction() {
+    const auto& dates = results_.dates;
+    const auto period = dates.empty() ? ""
+                                      : ", measured " + *dates.begin() +
+                                            (dates.size() > 1 ? " to " + *dates.rbegin() : "");
+    html_ << "<h1>Tilework benchmark report</h1>\n"
+          << element("p", counted(results_.problems.size(), "problem") + " on " +
+                              counted(results_.platforms.size(), "platform") + period + ".")
+          << "<p>Times are medians of validated results. GB/s counts each input and output byte "
+             "once. The copy limit is the fastest copy of as many bytes on the same platform; "
+             "* marks data that fit in cache, and ~ a call that is bound by launch time. "
+             "Above 1&times;, ours is faster than the best peer.</p>\n<nav>";
+    for (std::size_t i = 0; i < sections_.size(); ++i) {
+      html_ << element("a", sections_[i].workload, "href=#workload" + std::to_string(i));
+    }
+    html_ << "<a href=#portability>Portability</a>"
+          << (spreads_.empty() ? "" : "<a href=#spread>Spread over nodes</a>") << "</nav>\n";
+  }
+
+  void write_platforms() {
+    html_ << "<div class=card><table><thead><tr><th class=text>platform<th class=text>hardware"
+             "<th class=text>hosts<th class=text>build<tbody>\n";
+    for (const auto& [platform, hosts] : results_.platforms) {
+      html_ << "<tr>" << element("th", results_.name(platform), "class='strong wrap'");
+      for (const auto& text : {platform.hardware, first_few({hosts.begin(), hosts.end()}),
+                               build_text(results_.builds[platform.build])}) {
+        html_ << element("td", text, "class='text wrap'");
+      }
+    }
+    html_ << "</table></div>\n";
+  }
+
+  void write_remarks() {
+    for (const auto& [title, lines] : results_.remarks.groups()) {
+      html_ << "<details class='card remark'" << (title == "Skipped" ? ">" : " open>")
+            << element("summary", title + " (" + std::to_string(lines.size()) + ")") << "<ul>";
+      for (const auto& line : lines) html_ << element("li", line) << "\n";
+      html_ << "</ul></details>\n";
+    }
+  }
+
+  void write_section(std::size_t index) {
+    const Section& section = sections_[index];
+    html_ << element("h2", section.title(), "id=workload" + std::to_string(index));
+    for (const Chart& chart : bandwidth_charts(results_, section)) {
+      html_ << "<div class=card>" << draw(chart, implementations_) << "</div>\n";
+    }
+    std::set<Platform> platforms;
+    for (const Problem* problem : section.problems) {
+      for (const auto& [platform, cells] : problem->cells) platforms.insert(platform);
+    }
+    html_ << "<div class=card><table><thead><tr><th><th>";
+    for (const Platform& platform : platforms) {
+      html_ << element("th", results_.name(platform), "colspan=4 class=first");
+    }
+    html_ << "<tr><th><th>";
+    for (std::size_t i = 0; i < platforms.size(); ++i) {
+      html_ << "<th class=first>time<th>GB/s<th>of copy limit<th>vs peer";
+    }
+    for (const Problem* problem : section.problems) {
+      auto label = section.label(*problem);
+      html_ << "<tbody>\n";
+      for (const auto& impl : implementations_) {
+        if (!problem->has(impl)) continue;
+        write_line_head(std::exchange(label, ""), impl);
+        for (const Platform& platform : platforms) write_figures(*problem, platform, impl);
+      }
+    }
+    html_ << "</table></div>\n";
+  }
+
+  void write_line_head(const std::string& label, const std::string& impl) {
+    html_ << "\n<tr" << (results_.ours.contains(impl) ? ">" : " class=faint>")
+          << element("th", label, "class='strong wrap'")
+          << "<th><span class=dot style=background:" << colour_of(impl, implementations_)
+          << "></span>" << markup_text(impl);
+  }
+
+  void write_figures(const Problem& problem, const Platform& platform, const std::string& impl) {
+    const Cell* cell = problem.find(platform, impl);
+    if (cell == nullptr || !cell->timed()) {
+      html_ << "<td class='first loss'>" << (cell == nullptr ? "" : "failed") << "<td colspan=3>";
+      return;
+    }
+    html_ << element("td", duration_text(cell->time()),
+                     "class=first title='" + markup_text(cell->call) + "'")
+          << element("td", three_digits(problem.bytes_per_second(*cell) / 1e9)) << "<td>";
+    if (const double share = cell->fraction_of_copy(); share > 0) {
+      html_ << percent_text(share) << element("span", cell->mark(), "class=mark")
+            << bar(share, colour_of(impl, implementations_));
+    }
+    const auto lead = results_.lead(problem, platform, impl);
+    html_ << (lead ? element("td", ratio_text(lead->ratio) + "×",
+                             "title='against " + markup_text(lead->peer) +
+                                 (lead->ratio < 1 ? "' class=loss" : "' class=win"))
+                   : "<td>");
+  }
+
+  void write_portability() {
+    html_ << "<h2 id=portability>Performance portability</h2><p>An implementation's efficiency on "
+             "a platform is its speed as a share of the fastest implementation there. Its score "
+             "is the harmonic mean over the platforms (Pennycook, Sewall and Lee), and 0 if it "
+             "fails or is missing on one. The last column scores the share of the copy limit "
+             "instead.</p><div class=card><table><thead><tr><th><th>";
+    for (const auto& [platform, hosts] : results_.platforms) {
+      html_ << element("th", results_.name(platform), "class=wrap");
+    }
+    html_ << "<th class='first platform'>score<th class=platform>of copy limit";
+    if (sections_.size() > 1) write_scores("all workloads", portability(results_));
+    for (const Section& section : sections_) {
+      write_scores(section.workload, portability(section.problems, implementations_));
+    }
+    html_ << "</table></div>\n";
+  }
+
+  void write_scores(std::string label, const std::vector<Portability>& scores) {
+    html_ << "<tbody>";
+    for (const Portability& score : scores) {
+      write_line_head(std::exchange(label, ""), score.impl);
+      for (const auto& [platform, hosts] : results_.platforms) {
+        const auto found = score.efficiency.find(platform);
+        html_ << "<td>" << (found == score.efficiency.end() ? "" : percent_text(found->second));
+      }
+      const auto colour = colour_of(score.impl, implementations_);
+      html_ << "<td class=first>" << percent_text(score.of_best) << bar(score.of_best, colour)
+            << "<td>" << percent_text(score.of_copy) << bar(score.of_copy, colour);
+    }
+  }
+
+  void write_spread() {
+    if (spreads_.empty()) return;
+    double reach = std::log(1.05);
+    for (const Spread& spread : spreads_) {
+      reach = std::max({reach, -std::log(spread.speeds.front()), std::log(spread.speeds.back())});
+    }
+    html_ << "<h2 id=spread>Spread over nodes</h2><p>Speed against the median of the platform. "
+             "Each dot is a node or device, slower ones to the left, and the box holds the middle "
+             "half. All strips have one scale.</p><div class=card><table><thead><tr><th>"
+             "<th>count<th>slowest<th><th>fastest<th class=text>slowest on";
+    std::string platform;
+    for (const Spread& spread : spreads_) {
+      if (std::exchange(platform, spread.platform) != spread.platform) {
+        html_ << "<tbody><tr>" << element("th", platform, "colspan=6 class=strong");
+      }
+      html_ << "\n<tr>" << element("th", spread.problem, "class=wrap") << "<td>"
+            << spread.speeds.size() << "<td>" << change_text(spread.speeds.front())
+            << "<td style=width:360px>" << strip(spread.speeds, reach) << "<td>"
+            << change_text(spread.speeds.back())
+            << element("td", spread.slowest_host, "class=text");
+    }
+    html_ << "</table></div>\n";
+  }
+
+  const Results& results_;
+  std::vector<Section> sections_;
+  std::vector<std::string> implementations_;
+  std::vector<Spread> spreads_;
+  std::ostringstream html_;
+};
+
+}  // namespace
+
+std::string html_page(const Results& results) { return Page(results).text(); }
+
+}  // namespace tilework::bench

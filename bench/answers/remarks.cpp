@@ -1,0 +1,63 @@
+// Words the failures, skipped cases and warnings of reports.
+#include "answers/remarks.hpp"
+
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+
+std::string reason_text(const Omission& omission) {
+  return join({omission.kind == "not_applicable" ? "" : omission.kind, omission.reason}, ": ");
+}
+
+void Remarks::add(const Report& report) {
+  const std::string& host = report.context.host_name;
+  for (const Omission& failure : report.failed) {
+    failed_[failure.name + ": " + reason_text(failure)].insert(host);
+  }
+  for (const Row& row : report.rows) {
+    if (!row.unmet.empty()) unmet_[row.name + ": " + row.unmet].insert(host);
+  }
+  for (const Omission& skip : report.skipped) {
+    // What does not apply to one case seldom applies to the next, so it is said once.
+    const auto subject = skip.kind == "not_applicable"
+                             ? join({skip.workload, skip.backend, skip.impl}, "/")
+                             : skip.name;
+    skipped_[subject + ": " + reason_text(skip)].insert(host);
+  }
+  add_warnings(report.context);
+}
+
+void Remarks::add_warnings(const Context& context) {
+  hosts_.insert(context.host_name);
+  if (!context.complete) warnings_["The run is incomplete."].insert(context.host_name);
+  for (const Flag& flag : context.flags) warnings_[flag.detail].insert(context.host_name);
+}
+
+std::vector<Remarks::Group> Remarks::groups() const {
+  std::vector<Group> result;
+  const auto add_group = [&](const char* title, const HostsByText& remarks) {
+    if (remarks.empty()) return;
+    Group group{title, {}};
+    for (const auto& [text, hosts] : remarks) {
+      const auto place = " (on " + first_few({hosts.begin(), hosts.end()}) + ")";
+      group.lines.push_back(hosts_.size() > 1 ? text + place : text);
+    }
+    result.push_back(std::move(group));
+  };
+  add_group("Failed", failed_);
+  add_group("Below the suite's expectation", unmet_);
+  add_group("Skipped", skipped_);
+  add_group("Warnings", warnings_);
+  return result;
+}
+
+std::string Remarks::text() const {
+  std::string result;
+  for (const auto& [title, lines] : groups()) {
+    result += "\n" + title + ":\n";
+    for (const auto& line : lines) result += "  " + printable(line) + "\n";
+  }
+  return result;
+}
+
+}  // namespace tilework::bench

@@ -1,0 +1,177 @@
+// Files the rows of reports under their problems and platforms, and names both.
+#include "answers/results.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+#include "answers/hardware.hpp"
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+namespace {
+
+bool is_shown_bare(const std::string& axis) { return axis == "type" || axis == "size"; }
+
+std::string size_text(const std::string& size) {
+  std::uint64_t count = 0;
+  const char* end = size.data() + size.size();
+  const bool is_count = std::from_chars(size.data(), end, count).ptr == end;
+  return is_count && count >= 1024 && std::has_single_bit(count)
+             ? "2^" + std::to_string(std::countr_zero(count))
+             : size;
+}
+
+// Sorting these as versions brings a type's sizes together, in rising order.
+std::string sorting_key(const std::string& workload, Axes axes) {
+  const auto size = axes.extract("size");
+  const auto type = axes.extract("type");
+  return workload + "\n" + (type ? type.mapped() : "") + problem_name("", axes) + "\n" +
+         (size ? size.mapped() : "");
+}
+
+double median_of(const std::vector<Measurement>& measurements, double Measurement::*field) {
+  std::vector<double> values;
+  values.reserve(measurements.size());
+  for (const auto& measurement : measurements) values.push_back(measurement.*field);
+  return median(std::move(values));
+}
+
+}  // namespace
+
+double Cell::time() const { return median_of(measurements, &Measurement::time); }
+
+double Cell::fraction_of_copy() const {
+  return median_of(measurements, &Measurement::fraction_of_copy);
+}
+
+const Cell* Problem::find(const Platform& platform, const std::string& impl) const {
+  const auto column = cells.find(platform);
+  if (column == cells.end()) return nullptr;
+  const auto cell = column->second.find(impl);
+  return cell == column->second.end() ? nullptr : &cell->second;
+}
+
+bool Problem::has(const std::string& impl) const {
+  return std::any_of(cells.begin(), cells.end(),
+                     [&](const auto& column) { return column.second.contains(impl); });
+}
+
+double Problem::bytes_per_second(const Cell& cell) const { return bytes / cell.time() * 1e9; }
+
+std::string axes_text(const Axes& axes) {
+  std::vector<std::string> parts;
+  if (axes.contains("type")) parts.push_back(axes.at("type"));
+  if (axes.contains("size")) parts.push_back(size_text(axes.at("size")));
+  for (const auto& [axis, value] : axes) {
+    if (!is_shown_bare(axis)) parts.push_back(join({axis, value}, "="));
+  }
+  return join(parts, " ");
+}
+
+std::string Section::title() const { return join({workload, axes_text(common)}, " "); }
+
+std::string Section::label(const Problem& problem) const {
+  Axes own = problem.axes;
+  for (const auto& [axis, value] : common) own.erase(axis);
+  return axes_text(own);
+}
+
+void Results::add(const Report& report) {
+  const Context& context = report.context;
+  const auto build = static_cast<std::size_t>(
+      std::find(builds.begin(), builds.end(), context.build) - builds.begin());
+  if (build == builds.size()) builds.push_back(context.build);
+  if (!context.date.empty()) dates.insert(context.date);
+  remarks.add(report);
+
+  const auto cell_of = [&](const CaseId& id, std::uint64_t bytes) -> Cell& {
+    const int order = on_gpu(id) ? 2 : id.backend == "serial" ? 0 : 1;
+    const Platform platform{order, id.backend, hardware_of(id, context.machine), cpu_threads(id),
+                            build};
+    platforms[platform].insert(context.host_name);
+    (id.peer ? peers : ours).insert(id.impl);
+    Axes axes = id.axes;
+    if (id.cache != "warm") axes["cache"] = id.cache;
+    Problem& problem = problems[sorting_key(id.workload, axes)];
+    problem.workload = id.workload;
+    problem.axes = std::move(axes);
+    problem.bytes = std::max(problem.bytes, static_cast<double>(bytes));
+    return problem.cells[platform][id.impl];
+  };
+  for (const Row& row : report.rows) {
+    Cell& cell = cell_of(row, row.bytes);
+    cell.measurements.push_back({context.host_name, row.time(), row.fraction_of_copy()});
+    cell.call = row.call;
+    cell.in_cache |= row.in_cache;
+    cell.launch_bound |= row.launch_bound;
+  }
+  for (const Omission& failure : report.failed) cell_of(failure, 0).failed = true;
+  for (const Omission& skip : report.skipped) {
+    if (skip.kind != "not_applicable") cell_of(skip, 0).failed = true;
+  }
+}
+
+std::vector<Section> Results::sections() const {
+  std::vector<const std::pair<const std::string, Problem>*> sorted;
+  for (const auto& entry : problems) sorted.push_back(&entry);
+  std::sort(sorted.begin(), sorted.end(),
+            [](auto* a, auto* b) { return strverscmp(a->first.c_str(), b->first.c_str()) < 0; });
+
+  std::vector<Section> result;
+  for (const auto* entry : sorted) {
+    const Problem& problem = entry->second;
+    if (result.empty() || result.back().workload != problem.workload) {
+      result.push_back({problem.workload, problem.axes, {}});
+    }
+    std::erase_if(result.back().common, [&](const auto& axis) {
+      const auto own = problem.axes.find(axis.first);
+      return is_shown_bare(axis.first) || own == problem.axes.end() || *own != axis;
+    });
+    result.back().problems.push_back(&problem);
+  }
+  return result;
+}
+
+std::vector<std::string> Results::implementations() const {
+  std::vector<std::string> names;
+  if (ours.contains("tilework")) names.emplace_back("tilework");
+  for (const auto& name : ours) {
+    if (name != "tilework") names.push_back(name);
+  }
+  for (const auto& name : peers) {
+    if (!ours.contains(name)) names.push_back(name);
+  }
+  return names;
+}
+
+std::string Results::name(const Platform& platform) const {
+  bool hardware_varies = false;
+  bool build_varies = false;
+  for (const auto& [other, hosts] : platforms) {
+    if (other.backend != platform.backend) continue;
+    hardware_varies |= other.hardware != platform.hardware;
+    build_varies |= other.hardware == platform.hardware && other.build != platform.build;
+  }
+  const bool threaded = platform.backend != "serial" && platform.threads > 0;
+  return join({platform.backend, threaded ? counted(platform.threads, "thread") : "",
+               hardware_varies ? platform.hardware : "",
+               build_varies ? "build " + std::to_string(platform.build + 1) : ""},
+              ", ");
+}
+
+std::optional<Results::Lead> Results::lead(const Problem& problem, const Platform& platform,
+                                           const std::string& impl) const {
+  const Cell* own = problem.find(platform, impl);
+  if (own == nullptr || !own->timed() || !ours.contains(impl)) return {};
+  std::optional<Lead> closest;
+  for (const auto& [name, cell] : problem.cells.at(platform)) {
+    if (name == impl || !peers.contains(name) || !cell.timed()) continue;
+    const double ratio = cell.time() / own->time();
+    if (!closest || ratio < closest->ratio) closest = {name, ratio};
+  }
+  return closest;
+}
+
+}  // namespace tilework::bench

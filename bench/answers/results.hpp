@@ -1,0 +1,101 @@
+// Merges reports into one matrix of problems by platforms, which tables and pages show.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "answers/remarks.hpp"
+#include "model/report.hpp"
+
+namespace tilework::bench {
+
+/// Measurements on one platform are alike, and are merged into their median.
+struct Platform {
+  int order = 0;  // serial, then OpenMP, then GPUs
+  std::string backend;
+  std::string hardware;
+  int threads = 0;  // 0 on a GPU
+  std::size_t build = 0;
+
+  auto operator<=>(const Platform&) const = default;
+};
+
+struct Measurement {
+  std::string host;
+  double time = 0;
+  double fraction_of_copy = 0;
+};
+
+/// One implementation of one problem on one platform.
+struct Cell {
+  std::vector<Measurement> measurements;  // one for each report and device
+  std::string call;
+  bool failed = false;  // anywhere; a peer's wrong result counts
+  bool in_cache = false;
+  bool launch_bound = false;
+
+  [[nodiscard]] bool timed() const { return !measurements.empty(); }
+  [[nodiscard]] const char* mark() const { return launch_bound ? "~" : in_cache ? "*" : " "; }
+  [[nodiscard]] double time() const;
+  [[nodiscard]] double fraction_of_copy() const;
+};
+
+struct Problem {
+  std::string workload;
+  Axes axes;  // with "cache" where it is cold
+  double bytes = 0;
+  std::map<Platform, std::map<std::string, Cell>> cells;
+
+  /// Null where the implementation was not tried.
+  [[nodiscard]] const Cell* find(const Platform& platform, const std::string& impl) const;
+  [[nodiscard]] bool has(const std::string& impl) const;
+  [[nodiscard]] double bytes_per_second(const Cell& cell) const;
+};
+
+/// "i32 2^24 window=5".
+std::string axes_text(const Axes& axes);
+
+/// The problems of one workload, with sizes in rising order.
+struct Section {
+  std::string workload;
+  Axes common;  // the axes, other than type and size, that have one value throughout
+  std::vector<const Problem*> problems;
+
+  [[nodiscard]] std::string title() const;
+  [[nodiscard]] std::string label(const Problem& problem) const;
+};
+
+struct Results {
+  std::map<std::string, Problem> problems;
+  std::map<Platform, std::set<std::string>> platforms;  // with their hosts
+  std::vector<Build> builds;
+  std::set<std::string> ours, peers;
+  std::set<std::string> dates;
+  Remarks remarks;
+
+  void add(const Report& report);
+
+  [[nodiscard]] std::vector<Section> sections() const;
+
+  /// "tilework" first, then our others, then the peers.
+  [[nodiscard]] std::vector<std::string> implementations() const;
+
+  /// A short name that tells the platform from the others: "openmp, 16 threads".
+  [[nodiscard]] std::string name(const Platform& platform) const;
+
+  struct Lead {
+    std::string peer;
+    double ratio = 0;  // above 1 where ours is faster
+  };
+
+  /// How one of our implementations stands against the fastest peer, if both were timed.
+  [[nodiscard]] std::optional<Lead> lead(const Problem& problem, const Platform& platform,
+                                         const std::string& impl) const;
+};
+
+}  // namespace tilework::bench

@@ -1,0 +1,186 @@
+// Lays out merged results in columns.
+#include "answers/table.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+#include "answers/grid.hpp"
+#include "answers/hardware.hpp"
+#include "answers/portability.hpp"
+#include "answers/results.hpp"
+#include "answers/spread.hpp"
+#include "answers/text.hpp"
+
+namespace tilework::bench {
+namespace {
+
+constexpr std::size_t terminal_width = 120;
+constexpr std::size_t platforms_across = 3;
+
+// The table of a few platforms. Where the peers' names are too wide, footnotes stand for them.
+class SpeedTable {
+ public:
+  SpeedTable(const Results& results, std::span<const Platform> platforms, bool footnotes)
+      : results_(results), platforms_(platforms), footnotes_(footnotes), grid_(layout()) {
+    Grid::Cells titles{""};
+    Grid::Cells heads{""};
+    for (const Platform& platform : platforms) {
+      titles.push_back(results.name(platform));
+      heads.insert(heads.end(), {"time", "GB/s", "copy ", footnotes ? "vs peer" : "vs best peer"});
+    }
+    grid_.add_titles(titles);
+    grid_.add(heads);
+    for (const Section& section : results.sections()) add_section(section);
+  }
+
+  [[nodiscard]] std::size_t width() const { return grid_.width(); }
+
+  [[nodiscard]] std::string text() const {
+    std::vector<std::string> notes;
+    for (const auto& peer : noted_peers_) notes.push_back(footnote(notes.size()) + " " + peer);
+    return grid_.text() + (notes.empty() ? "" : printable(join(notes, "  ")) + "\n");
+  }
+
+ private:
+  static std::string footnote(std::size_t index) { return "[" + std::to_string(index + 1) + "]"; }
+
+  [[nodiscard]] std::vector<std::string> layout() const {
+    std::vector<std::string> groups(1 + platforms_.size(), "rrrl");
+    groups[0] = "l";
+    return groups;
+  }
+
+  // Peers get lines of their own only where nothing of ours ran.
+  [[nodiscard]] std::vector<std::string> shown(const Problem& problem) const {
+    auto names = results_.implementations();
+    std::erase_if(names, [&](const auto& impl) {
+      return std::none_of(platforms_.begin(), platforms_.end(),
+                          [&](const auto& platform) { return problem.find(platform, impl); });
+    });
+    if (!names.empty() && results_.ours.contains(names.front())) {
+      std::erase_if(names, [&](const auto& impl) { return !results_.ours.contains(impl); });
+    }
+    return names;
+  }
+
+  void add_section(const Section& section) {
+    bool titled = false;
+    for (const Problem* problem : section.problems) {
+      for (const auto& impl : shown(*problem)) {
+        if (!std::exchange(titled, true)) grid_.add_heading(section.title());
+        const auto suffix = impl == "tilework" ? "" : "(" + impl + ")";
+        Grid::Cells line{"  " + join({section.label(*problem), suffix}, " ")};
+        for (const Platform& platform : platforms_) {
+          const auto cells = figures(*problem, platform, impl);
+          line.insert(line.end(), cells.begin(), cells.end());
+        }
+        grid_.add(std::move(line));
+      }
+    }
+  }
+
+  Grid::Cells figures(const Problem& problem, const Platform& platform, const std::string& impl) {
+    const Cell* cell = problem.find(platform, impl);
+    if (cell == nullptr) return {"-", "", "", ""};
+    if (!cell->timed()) return {"FAILED", "", "", ""};
+    const double share = cell->fraction_of_copy();
+    const auto lead = results_.lead(problem, platform, impl);
+    return {duration_text(cell->time()), three_digits(problem.bytes_per_second(*cell) / 1e9),
+            (share > 0 ? percent_text(share) : "") + cell->mark(),
+            lead ? ratio_text(lead->ratio) + "x " + peer_label(lead->peer) : ""};
+  }
+
+  std::string peer_label(const std::string& peer) {
+    if (!footnotes_) return peer;
+    const auto index = static_cast<std::size_t>(
+        std::find(noted_peers_.begin(), noted_peers_.end(), peer) - noted_peers_.begin());
+    if (index == noted_peers_.size()) noted_peers_.push_back(peer);
+    return footnote(index);
+  }
+
+  const Results& results_;
+  std::span<const Platform> platforms_;
+  bool footnotes_;
+  Grid grid_;
+  std::vector<std::string> noted_peers_;
+};
+
+void print_platforms(std::ostream& out, const Results& results) {
+  Grid grid({"lll"});
+  for (const auto& [platform, hosts] : results.platforms) {
+    grid.add({results.name(platform), platform.hardware, first_few({hosts.begin(), hosts.end()})});
+  }
+  out << grid.text();
+  for (std::size_t i = 0; i < results.builds.size(); ++i) {
+    out << "build" << (results.builds.size() > 1 ? " " + std::to_string(i + 1) : "") << ": "
+        << printable(build_text(results.builds[i])) << "\n";
+  }
+}
+
+void print_speeds(std::ostream& out, const Results& results) {
+  if (results.problems.empty()) {
+    out << "No case was measured.\n";
+    return;
+  }
+  print_platforms(out, results);
+  std::vector<Platform> platforms;
+  for (const auto& [platform, hosts] : results.platforms) platforms.push_back(platform);
+  for (std::span<const Platform> rest = platforms; !rest.empty();) {
+    const auto some = rest.first(std::min(rest.size(), platforms_across));
+    rest = rest.subspan(some.size());
+    const SpeedTable table(results, some, false);
+    out << "\n"
+        << (table.width() <= terminal_width ? table.text()
+                                            : SpeedTable(results, some, true).text());
+  }
+  out << "\ncopy: share of that backend's copy speed for as many bytes (* fits in cache, "
+         "~ bound by launch time)\n";
+  if (!results.peers.empty()) out << "vs peer: above 1x, ours is faster than the best peer\n";
+}
+
+void print_portability(std::ostream& out, const Results& results) {
+  if (results.platforms.size() < 2) return;
+  Grid grid({"lrrr"});
+  grid.add({"", "problems", "of the fastest", "of copy speed"});
+  for (const auto& score : portability(results)) {
+    grid.add({"  " + score.impl, std::to_string(score.problems), percent_text(score.of_best),
+              percent_text(score.of_copy)});
+  }
+  out << "\nPerformance portability (harmonic mean over the platforms; 0 if one fails or lacks "
+         "it):\n"
+      << grid.text();
+}
+
+void print_spread(std::ostream& out, const Results& results) {
+  const auto all = spreads(results);
+  if (all.empty()) return;
+  Grid grid({"lrrrl"});
+  grid.add({"", "count", "slowest", "fastest", "slowest on"});
+  std::string platform;
+  for (const Spread& spread : all) {
+    if (std::exchange(platform, spread.platform) != spread.platform) grid.add_heading(platform);
+    grid.add({"  " + spread.problem, std::to_string(spread.speeds.size()),
+              change_text(spread.speeds.front()), change_text(spread.speeds.back()),
+              spread.slowest_host});
+  }
+  out << "\nSpread over nodes and devices (speed against the median, which is shown above):\n"
+      << grid.text();
+}
+
+}  // namespace
+
+void print_table(std::ostream& out, std::span<const Report> reports) {
+  Results results;
+  for (const Report& report : reports) results.add(report);
+  print_speeds(out, results);
+  out << results.remarks.text();
+}
+
+void print_full_table(std::ostream& out, const Results& results) {
+  print_speeds(out, results);
+  print_portability(out, results);
+  print_spread(out, results);
+  out << results.remarks.text();
+}
+
+}  // namespace tilework::bench
