@@ -45,7 +45,8 @@ std::string output_extension(const std::filesystem::path& path) {
 
 std::string encode(const Raster& raster, const std::string& extension) {
   detail::require_within_limits(raster);
-  const std::size_t samples = std::visit([](const auto& all) { return all.size(); }, raster.samples);
+  const std::size_t samples =
+      std::visit([](const auto& all) { return all.size(); }, raster.samples);
   if (raster.channels < 1 || raster.channels > 4 ||
       samples != raster.rows * raster.columns * raster.channels) {
     throw std::runtime_error(std::to_string(samples) + " samples in " +
