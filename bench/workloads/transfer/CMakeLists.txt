@@ -1,0 +1,1 @@
+tilework_add_workloads(transfer SOURCES transfer.cpp kernels.cpp)
