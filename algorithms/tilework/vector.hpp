@@ -1,0 +1,5 @@
+// Fused vector algebra: expressions, `evaluate`, and the common operations by name.
+#pragma once
+
+#include <tilework/vector/evaluate.hpp>
+#include <tilework/vector/operations.hpp>
