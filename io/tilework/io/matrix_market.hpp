@@ -1,0 +1,32 @@
+// Reads matrices and vectors from Matrix Market files, and writes vectors to them.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <tilework/io/files.hpp>
+#include <vector>
+
+namespace tilework::io {
+
+/// A matrix as a list of entries in any order, counted from 0. Repeated entries stand for their
+/// sum.
+struct Triplets {
+  int row_count = 0;
+  int column_count = 0;
+  std::vector<int> rows;
+  std::vector<int> columns;
+  std::vector<double> values;
+};
+
+/// Reads a real, integer or pattern matrix, in coordinate or array form. The half that a symmetric
+/// or skew-symmetric file leaves out is filled in. Throws a FileError that names the line and
+/// cause.
+Triplets read_matrix_market(const std::filesystem::path& path);
+
+/// Reads a matrix of one column or one row. Throws a FileError unless it has `length` elements.
+std::vector<double> read_matrix_market_vector(const std::filesystem::path& path, int length);
+
+/// Replaces the file by one column in array form, from which the same doubles are read back.
+void write_matrix_market_vector(const std::filesystem::path& path, std::span<const double> values);
+
+}  // namespace tilework::io
