@@ -100,6 +100,16 @@ std::string context_text(const Context& context) {
   return format_json(object);
 }
 
+void write_with_rows(const Report& report, const std::vector<std::string_view>& rows,
+                     const std::string& path) {
+  std::string text = "{\n\"context\": " + context_text(report.context);
+  append_list(text, "benchmarks", rows);
+  append_omissions(text, "failed", report.failed);
+  append_omissions(text, "skipped", report.skipped);
+  text += "\n}\n";
+  io::replace_file(path, text);
+}
+
 Context read_context(const Json& document) {
   const auto found = document.find("context");
   if (found == document.end() || !found->contains("tilework_report")) {
@@ -172,22 +182,19 @@ Report read_report(const std::string& path) {
 }
 
 void ReportWriter::write(const Report& report, const std::string& path) {
-  rows_.resize(report.rows.size());
   std::vector<std::string_view> rows;
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    if (rows_[i].row != report.rows[i]) rows_[i] = {report.rows[i], row_text(report.rows[i])};
-    rows.emplace_back(rows_[i].text);
+  for (const Row& row : report.rows) {
+    Formatted& known = rows_[row.name];
+    if (known.row != row) known = {row, row_text(row)};
+    rows.emplace_back(known.text);
   }
-  std::string text = "{\n\"context\": " + context_text(report.context);
-  append_list(text, "benchmarks", rows);
-  append_omissions(text, "failed", report.failed);
-  append_omissions(text, "skipped", report.skipped);
-  text += "\n}\n";
-  io::replace_file(path, text);
+  write_with_rows(report, rows, path);
 }
 
 void write_report(const Report& report, const std::string& path) {
-  ReportWriter().write(report, path);
+  std::vector<std::string> rows;
+  std::transform(report.rows.begin(), report.rows.end(), std::back_inserter(rows), row_text);
+  write_with_rows(report, {rows.begin(), rows.end()}, path);
 }
 
 }  // namespace tilework::bench

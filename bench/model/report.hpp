@@ -132,7 +132,7 @@ class ReportWriter {
     Row row;
     std::string text;
   };
-  std::vector<Formatted> rows_;
+  std::map<std::string, Formatted> rows_;
 };
 
 }  // namespace tilework::bench

@@ -78,7 +78,7 @@ void fill_image(const View& view, const Case& c, Random random = {1, 0, 255}) {
   detail::fill_image(detail::block_of(view), c, random);
 }
 
-/// Overwrites an output, and the padding between its rows, so that a stale result cannot pass.
+/// Overwrites an output, so that a stale result cannot pass.
 template <class View>
 void spoil(const View& view) {
   detail::spoil(detail::block_of(view));

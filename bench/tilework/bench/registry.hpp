@@ -32,6 +32,7 @@ struct Instance {
 struct ProblemEntry {
   Instance instance;
   std::size_t element_bytes;
+  bool debug;
   void* (*make)(const Case&);
   void (*destroy)(void*);
   void (*reset)(void*);

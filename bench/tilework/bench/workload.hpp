@@ -17,6 +17,14 @@ using tilework::detail::GpuSpace;
 using tilework::detail::OpenMpSpace;
 using tilework::detail::SerialSpace;
 
+// Of the file that registers a workload, which may be an application's.
+#if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || defined(KOKKOS_ENABLE_DEBUG) || \
+    defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
+constexpr bool is_debug_build = true;
+#else
+constexpr bool is_debug_build = false;
+#endif
+
 template <class Exec>
 constexpr bool includes(On where) {
   if constexpr (std::is_same_v<Exec, tilework::detail::NotBuilt>) {
@@ -120,9 +128,9 @@ class Workload {
   void enrol_problem() const {
     if constexpr (detail::includes<Exec>(On::all)) {
       using Erased = detail::Erased<Problem<Exec, T>, Exec>;
-      detail::enrol(detail::ProblemEntry{instance<Exec, T>(), sizeof(T), Erased::make,
-                                         Erased::destroy, Erased::reset, Erased::check,
-                                         Erased::bytes});
+      detail::enrol(detail::ProblemEntry{instance<Exec, T>(), sizeof(T), detail::is_debug_build,
+                                         Erased::make, Erased::destroy, Erased::reset,
+                                         Erased::check, Erased::bytes});
     }
   }
 

@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+tilework_add_plumbing(tilework_bench_driver ${sources})
+target_link_libraries(tilework_bench_driver PUBLIC tilework_bench_answers ${CMAKE_DL_LIBS})
+
+add_executable(tilework-bench main.cpp)
+tilework_program_flags(tilework-bench)
+# Parsing arguments is quick enough as it is, and CLI11 is slow to optimise.
+target_compile_options(tilework-bench PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_definitions(tilework-bench PRIVATE TILEWORK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tilework-bench PRIVATE tilework_bench_driver CLI11::CLI11)
+add_dependencies(tilework-bench tilework-worker)
+
+# The shipped suites lie where an installation has them.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilework)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/tilework/configs SYMBOLIC)

@@ -1,0 +1,18 @@
+// Numbers and sizes as suites write them. Both functions throw BadInput, naming `place`.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <tilework/bench/case.hpp>
+
+namespace tilework::bench {
+
+double parse_number(const std::string& place, const std::string& text, double least, double most,
+                    bool whole);
+
+/// Sets the size of `c`, whose `element_bytes` are known, and for an extent its width and height.
+/// Returns the size in its resolved form.
+std::string parse_size(const std::string& place, const std::string& text, bool is_extent,
+                       std::size_t llc_bytes, Case& c);
+
+}  // namespace tilework::bench

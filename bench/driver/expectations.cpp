@@ -1,0 +1,44 @@
+// Holds rows to what the suite expects of them.
+#include "driver/expectations.hpp"
+
+#include <algorithm>
+
+#include "answers/text.hpp"
+#include "driver/refusal.hpp"
+
+namespace tilework::bench {
+namespace {
+
+/// The same for the implementations that compete with each other.
+std::string contest_of(const Row& row) {
+  return join({problem_name(row.workload, row.axes), row.backend, std::to_string(row.threads),
+               row.cache, row.device},
+              "/");
+}
+
+std::string shortfall(const std::string& key, double value, double least) {
+  if (value >= least) return {};
+  return key + " is " + (value > 0 ? three_digits(value) : "unknown") + ", expected at least " +
+         number_text(least);
+}
+
+}  // namespace
+
+Expectations::Expectations(const std::vector<Row>& rows) {
+  for (const Row& row : rows) {
+    if (!row.peer) continue;
+    double& best = best_peer_times_.emplace(contest_of(row), row.time()).first->second;
+    best = std::min(best, row.time());
+  }
+}
+
+std::string Expectations::unmet(const Row& row, const Expectation& expect) const {
+  const auto peer = best_peer_times_.find(contest_of(row));
+  const double ratio = peer == best_peer_times_.end() ? 0 : peer->second / row.time();
+  return join({shortfall("fraction_of_copy", row.fraction_of_copy(), expect.fraction_of_copy),
+               shortfall("gb_per_second", row.bytes_per_second() / 1e9, expect.gb_per_second),
+               shortfall("ratio_to_peer", ratio, expect.ratio_to_peer)},
+              "; ");
+}
+
+}  // namespace tilework::bench

@@ -1,0 +1,13 @@
+// Finds what will spoil the numbers of a run, before it starts.
+#pragma once
+
+#include <vector>
+
+#include "driver/plan.hpp"
+
+namespace tilework::bench {
+
+std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Platform& platform,
+                             const Context& context);
+
+}  // namespace tilework::bench

@@ -1,0 +1,172 @@
+// Turns replies into rows, and saves and resumes them.
+#include "driver/ledger.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "answers/text.hpp"
+#include "driver/expectations.hpp"
+#include "driver/refusal.hpp"
+
+namespace tilework::bench {
+namespace {
+
+bool is_failure(const Omission& omission) {
+  return omission.kind != "not_applicable" && !(omission.kind == "wrong" && omission.peer);
+}
+
+std::vector<std::string> differences(const Context& earlier, const Context& now) {
+  const Machine& a = earlier.machine;
+  const Machine& b = now.machine;
+  // The kernel's total moves a little from boot to boot.
+  const bool same_memory = std::max(a.memory_bytes, b.memory_bytes) / 100 * 99 <=
+                           std::min(a.memory_bytes, b.memory_bytes);
+  std::vector<std::string> found;
+  if (earlier.host_name != now.host_name) found.push_back("the host (" + earlier.host_name + ")");
+  if (a.cpu != b.cpu || a.cores != b.cores) found.emplace_back("the CPU");
+  if (a.affinity != b.affinity) found.emplace_back("the CPU affinity");
+  if (!same_memory) found.emplace_back("the memory");
+  if (a.gpus != b.gpus) found.emplace_back("the GPUs or their driver");
+  if (earlier.build != now.build) found.emplace_back("the build");
+  if (earlier.rank != now.rank || earlier.ranks != now.ranks) found.emplace_back("the ranks");
+  if (earlier.suite != now.suite) found.emplace_back("the suite, its backends or its filter");
+  return found;
+}
+
+[[noreturn]] void refuse_resume(const std::string& path, const std::string& difference) {
+  refuse(path, "cannot be resumed, because this run differs in " + difference +
+                   "; run without --resume to replace it");
+}
+
+}  // namespace
+
+std::size_t footprint(const PlannedCase& planned, const Row& row) {
+  return planned.cost.memory > 0 ? std::min(row.bytes, planned.cost.memory) : row.bytes;
+}
+
+Ledger::Ledger(const std::vector<PlannedCase>& cases, Context context, std::string path)
+    : cases_(cases),
+      context_(std::move(context)),
+      path_(std::move(path)),
+      journal_path_(path_ + ".journal"),
+      rows_(cases.size()),
+      is_file_(!std::filesystem::is_other(path_)) {
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const PlannedCase& planned = cases[index];
+    static_cast<CaseId&>(rows_[index]) = planned.id;
+    rows_[index].call = planned.call;
+    if (!planned.not_applicable.empty()) {
+      omissions_[index] = {planned.id, "not_applicable", planned.not_applicable};
+    }
+  }
+}
+
+void Ledger::resume() {
+  if (!std::filesystem::is_regular_file(path_)) return;
+  const Report earlier = read_report(path_);
+  take_over(earlier);
+  context_.date = earlier.context.date;
+  if (!std::filesystem::exists(journal_path_)) return;
+  const Report journal = read_report(journal_path_);
+  if (journal.context.date == context_.date) take_over(journal);
+}
+
+void Ledger::take_over(const Report& earlier) {
+  const std::vector<std::string> changed = differences(earlier.context, context_);
+  if (!changed.empty()) refuse_resume(path_, join(changed, ", "));
+  std::map<std::string, std::size_t> index_by_name;
+  for (const Row& row : rows_) index_by_name.emplace(row.name, index_by_name.size());
+  const auto index_of = [&](const CaseId& id) {
+    const auto found = index_by_name.find(id.name);
+    if (found == index_by_name.end() || cases_[found->second].id != id) {
+      refuse_resume(path_, "the threads, device or input of " + printable(id.name));
+    }
+    return found->second;
+  };
+  for (const Row& row : earlier.rows) {
+    Row& own = rows_[index_of(row)];
+    if (row.samples.size() >= own.samples.size()) own = row;
+  }
+  for (const auto* omissions : {&earlier.failed, &earlier.skipped}) {
+    for (const Omission& omission : *omissions) omissions_[index_of(omission)] = omission;
+  }
+  for (const Flag& earlier_flag : earlier.context.flags) flag(earlier_flag);
+}
+
+void Ledger::record(std::size_t index, const Reply& reply) {
+  const PlannedCase& planned = cases_[index];
+  unsaved_.insert(index);
+  if (!reply.kind.empty()) {
+    const std::string lead = reply.kind == "wrong" ? "wrong result: " : "";
+    omissions_[index] = {planned.id, reply.kind, lead + reply.reason};
+    return;
+  }
+  constexpr double launch_bound_multiple = 3;
+  Row& row = rows_[index];
+  row.samples.push_back(reply.time);
+  row.bytes = reply.bytes > 0 ? reply.bytes : planned.cost.bytes;
+  row.in_cache = row.cache == "warm" && footprint(planned, row) <= planned.llc_bytes;
+  row.launch_bound = row.time() < launch_bound_multiple * reply.empty_launch_time;
+}
+
+void Ledger::record_copy(std::size_t index, double time) {
+  rows_[index].copy_samples.push_back(time);
+  unsaved_.insert(index);
+}
+
+void Ledger::flag(const Flag& flag) {
+  auto& flags = context_.flags;
+  if (std::find(flags.begin(), flags.end(), flag) == flags.end()) flags.push_back(flag);
+}
+
+Report Ledger::report_of(const std::set<std::size_t>& indices) const {
+  Report report;
+  report.path = path_;
+  report.context = context_;
+  for (const std::size_t index : indices) {
+    if (!is_live(index)) {
+      const Omission& omission = omissions_.at(index);
+      (is_failure(omission) ? report.failed : report.skipped).push_back(omission);
+    } else if (!rows_[index].samples.empty()) {
+      report.rows.push_back(rows_[index]);
+    }
+  }
+  return report;
+}
+
+Report Ledger::whole_report() const {
+  std::set<std::size_t> all;
+  for (std::size_t index = 0; index < rows_.size(); ++index) all.insert(all.end(), index);
+  return report_of(all);
+}
+
+void Ledger::save() {
+  // Rewriting a large report for every sample would take time by the square of its size. Its last
+  // few changes wait in a small report beside it.
+  constexpr std::size_t rows_worth_a_change = 1024;
+  if (!is_file_) return;
+  if (!unsaved_.empty() && unsaved_.size() * rows_worth_a_change < rows_.size()) {
+    return write_report(report_of(unsaved_), journal_path_);
+  }
+  save_whole();
+}
+
+void Ledger::save_whole() {
+  writer_.write(whole_report(), path_);
+  if (is_file_) std::filesystem::remove(journal_path_);
+  unsaved_.clear();
+}
+
+Report Ledger::finish() {
+  const std::vector<Row> measured = whole_report().rows;
+  const Expectations expectations(measured);
+  for (std::size_t index = 0; index < rows_.size(); ++index) {
+    Row& row = rows_[index];
+    if (!row.samples.empty()) row.unmet = expectations.unmet(row, cases_[index].expect);
+  }
+  context_.complete = true;
+  save_whole();
+  return whole_report();
+}
+
+}  // namespace tilework::bench

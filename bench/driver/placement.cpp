@@ -1,0 +1,61 @@
+// Pins OpenMP for our cases, and keeps it out of the way of peers' own threads and of GPUs.
+#include "driver/placement.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "driver/rank.hpp"
+
+namespace tilework::bench {
+namespace {
+
+constexpr std::array binding_variables = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY",
+                                          "KMP_AFFINITY"};
+
+bool user_chose_binding() {
+  return std::any_of(binding_variables.begin(), binding_variables.end(),
+                     [](const char* name) { return !environment(name).empty(); });
+}
+
+}  // namespace
+
+int default_threads(const Resources& resources) {
+  const int chosen =
+      environment_number("KOKKOS_NUM_THREADS", environment_number("OMP_NUM_THREADS", 0));
+  return chosen > 0 ? chosen : resources.usable_cores;
+}
+
+Placement place_worker(const PlannedCase& planned, const Platform& platform, int local_ranks) {
+  const bool on_gpu = is_gpu_backend(planned.id.backend);
+  // Beside a GPU, the host's threads only check results.
+  const int threads =
+      on_gpu ? std::max(1, platform.resources.usable_cores / local_ranks) : planned.id.threads;
+  Placement placement;
+  auto& variables = placement.environment;
+  variables = {{"OMP_NUM_THREADS", std::to_string(threads)},
+               {"OMP_DYNAMIC", "false"},
+               {"OMP_THREAD_LIMIT", ""},
+               {"KOKKOS_NUM_THREADS", ""},
+               {"KOKKOS_DISABLE_WARNINGS", "true"}};
+  if (!platform.gpus.empty()) {
+    variables["KOKKOS_DEVICE_ID"] = std::to_string(on_gpu ? planned.gpu : platform.gpus[0]);
+    variables["KOKKOS_VISIBLE_DEVICES"] = "";
+  }
+
+  if (!on_gpu && !user_chose_binding()) {
+    placement.cpus = spread_threads(platform.resources, threads);
+    variables["OMP_PROC_BIND"] = "close";
+    variables["OMP_PLACES"] = "threads";
+  }
+  if (on_gpu || planned.own_threads) {
+    // A bound OpenMP pins the main thread to one core, and threads that it starts inherit that.
+    for (const char* name : binding_variables) variables[name] = "";
+    variables["OMP_PROC_BIND"] = "false";
+    variables["OMP_WAIT_POLICY"] = "passive";
+    variables["GOMP_SPINCOUNT"] = "";
+    variables["KMP_BLOCKTIME"] = "";
+  }
+  return placement;
+}
+
+}  // namespace tilework::bench

@@ -1,0 +1,13 @@
+// The CPUs and environment that a worker gets for a case.
+#pragma once
+
+#include "driver/plan.hpp"
+
+namespace tilework::bench {
+
+/// The user's OMP_NUM_THREADS, or one thread for each usable core.
+int default_threads(const Resources& resources);
+
+Placement place_worker(const PlannedCase& planned, const Platform& platform, int local_ranks);
+
+}  // namespace tilework::bench

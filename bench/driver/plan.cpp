@@ -1,0 +1,245 @@
+// The product of entries, workloads, backends, problems, threads, cache states and implementations.
+#include "driver/plan.hpp"
+
+#include <regex.h>
+
+#include <algorithm>
+#include <set>
+
+#include "answers/text.hpp"
+#include "driver/problems.hpp"
+#include "driver/refusal.hpp"
+#include "model/errors.hpp"
+
+namespace tilework::bench {
+namespace {
+
+bool holds(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+bool names_backend(const std::vector<std::string>& names, const std::string& backend) {
+  return names.empty() || holds(names, backend) || (is_gpu_backend(backend) && holds(names, "gpu"));
+}
+
+/// POSIX's, because <regex> is slow to compile and overflows the stack on long patterns.
+class Filter {
+ public:
+  explicit Filter(const std::string& pattern) {
+    constexpr std::size_t longest = 1000;
+    // Nested counts such as a{99}{99}{99} would take all memory to compile.
+    if (pattern.size() > longest || pattern.find('{') != std::string::npos ||
+        regcomp(&regex_, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+      refuse("filter", in_quotes(pattern) + " is no extended regular expression of at most " +
+                           std::to_string(longest) + " characters without braces");
+    }
+  }
+  Filter(const Filter&) = delete;
+  Filter& operator=(const Filter&) = delete;
+  ~Filter() { regfree(&regex_); }
+
+  [[nodiscard]] bool passes(const std::string& name) const {
+    return regexec(&regex_, name.c_str(), 0, nullptr, 0) == 0;
+  }
+
+ private:
+  regex_t regex_{};
+};
+
+/// Where and how a problem runs, and what that adds to a case's name.
+struct Setting {
+  int threads;
+  std::string cache;
+  int gpu;
+  std::string suffix;
+};
+
+class Planner {
+ public:
+  Planner(const Suite& suite, const Platform& platform)
+      : suite_(suite), platform_(platform), filter_(suite.filter), expander_(suite.path) {
+    for (const WorkloadInfo& workload : platform.catalogue.workloads) {
+      workload_names_.push_back(workload.name);
+    }
+  }
+
+  std::vector<PlannedCase> plan() {
+    for (const Entry& entry : suite_.entries) {
+      place_ = "cases[" + std::to_string(&entry - suite_.entries.data()) + "]";
+      for (const std::string& name : entry.workloads.items) {
+        if (entry.optional && !holds(workload_names_, name)) continue;
+        require_known(entry.workloads.place, "workload", name, workload_names_);
+        const auto found = std::find(workload_names_.begin(), workload_names_.end(), name);
+        add_workload(entry, platform_.catalogue.workloads[found - workload_names_.begin()]);
+      }
+    }
+    if (cases_.empty()) refuse("cases", "none is left after the filter and the choice of backends");
+    return std::move(cases_);
+  }
+
+ private:
+  void add_workload(const Entry& entry, const WorkloadInfo& workload) {
+    std::vector<std::string> known = {"all"};
+    for (const ImplementationInfo& impl : workload.implementations) {
+      if (!holds(known, impl.name)) known.push_back(impl.name);
+    }
+    for (const std::string& name : entry.impls.items) {
+      if (entry.optional) break;
+      require_known(entry.impls.place, "or unbuilt " + workload.name + " impl", name, known);
+    }
+    for (const std::string& backend : suite_.backends.items) {
+      const std::size_t gpu_cache =
+          is_gpu_backend(backend) ? platform_.catalogue.gpu_cache_bytes : 0;
+      PlannedCase common;
+      common.id.workload = workload.name;
+      common.id.backend = backend;
+      common.place = place_;
+      common.llc_bytes = gpu_cache > 0 ? gpu_cache : platform_.resources.machine.llc_bytes;
+      common.sample_seconds = entry.sample_seconds;
+      // An entry for other backends is checked all the same.
+      const auto problems = expander_.expand(place_, entry, workload, common.llc_bytes);
+      if (!names_backend(entry.backends.items, backend)) continue;
+      for (const Problem& problem : problems) {
+        common.id.axes = problem.axes;
+        common.values = problem.values;
+        for (const Setting& setting : settings(entry, backend)) {
+          add_implementations(entry, workload, common, setting);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Setting> settings(const Entry& entry,
+                                              const std::string& backend) const {
+    const bool is_openmp = backend == "openmp";
+    const bool is_swept = is_openmp && !entry.threads.items.empty();
+    const bool has_gpus = is_gpu_backend(backend) && !platform_.gpus.empty();
+    std::vector<Setting> all;
+    for (const std::string& count :
+         is_swept ? entry.threads.items : std::vector<std::string>{"all"}) {
+      const int threads = !is_openmp ? 1 : count == "all" ? platform_.threads : std::stoi(count);
+      for (const std::string& cache : entry.caches.items) {
+        for (const int gpu : has_gpus ? platform_.gpus : std::vector<int>{-1}) {
+          std::string suffix = is_swept ? "/threads:" + std::to_string(threads) : "";
+          if (cache == "cold") suffix += "/cold";
+          if (has_gpus && suite_.all_devices) suffix += "/device:" + std::to_string(gpu);
+          all.push_back({threads, cache, gpu, suffix});
+        }
+      }
+    }
+    return all;
+  }
+
+  void add_implementations(const Entry& entry, const WorkloadInfo& workload, PlannedCase common,
+                           const Setting& setting) {
+    common.id.threads = common.values.threads = setting.threads;
+    common.id.cache = setting.cache;
+    common.gpu = setting.gpu;
+    if (setting.gpu >= 0) common.id.device = platform_.catalogue.gpus.at(setting.gpu).uuid;
+    const std::string& type = common.id.axes.at("type");
+    const std::vector<std::string>& asked = entry.impls.items;
+    const std::string& judged = asked[0] == "all" ? "tilework" : asked[0];
+
+    for (const std::string& name : asked) {
+      bool is_found = false;
+      for (const ImplementationInfo& impl : workload.implementations) {
+        if (impl.backend != common.id.backend || impl.type != type) continue;
+        if (name != "all" && name != impl.name) continue;
+        is_found = true;
+        PlannedCase planned = common;
+        planned.id.impl = impl.name;
+        planned.id.peer = impl.peer;
+        planned.call = impl.call;
+        planned.own_threads = impl.own_threads && impl.backend == "openmp";
+        if (impl.name == judged) planned.expect = entry.expect;
+        add(std::move(planned), setting.suffix);
+      }
+      if (is_found || entry.optional) continue;
+      PlannedCase absent = common;
+      absent.id.impl = name == "all" ? "tilework" : name;
+      absent.id.peer =
+          std::any_of(workload.implementations.begin(), workload.implementations.end(),
+                      [&](const auto& impl) { return impl.name == name && impl.peer; });
+      absent.not_applicable = "there is none for " + type + " on " + common.id.backend;
+      add(std::move(absent), setting.suffix);
+    }
+  }
+
+  void add(PlannedCase planned, const std::string& suffix) {
+    require_few_cases(place_, ++count_);
+    CaseId& id = planned.id;
+    id.name = problem_name(id.workload, id.axes) + "/" + id.backend + "/" + id.impl + suffix;
+    if (!filter_.passes(id.name)) return;
+    const auto [known, is_new] = index_by_name_.emplace(id.name, cases_.size());
+    if (is_new) return cases_.push_back(std::move(planned));
+    // A repeat runs once, and is held to all that either entry asks.
+    PlannedCase& first = cases_[known->second];
+    const auto raise = [](double& value, double other) { value = std::max(value, other); };
+    raise(first.sample_seconds, planned.sample_seconds);
+    raise(first.expect.fraction_of_copy, planned.expect.fraction_of_copy);
+    raise(first.expect.gb_per_second, planned.expect.gb_per_second);
+    raise(first.expect.ratio_to_peer, planned.expect.ratio_to_peer);
+  }
+
+  const Suite& suite_;
+  const Platform& platform_;
+  Filter filter_;
+  ProblemExpander expander_;
+  std::vector<std::string> workload_names_;
+  std::string place_;
+  double count_ = 0;
+  std::vector<PlannedCase> cases_;
+  std::map<std::string, std::size_t> index_by_name_;
+};
+
+}  // namespace
+
+std::vector<std::string> resolve_backends(const Values& names, const Catalogue& catalogue) {
+  std::vector<std::string> chosen;
+  for (const std::string& backend : catalogue.backends) {
+    if (names_backend(names.items, backend)) chosen.push_back(backend);
+  }
+  for (const std::string& name : names.items) {
+    if (std::none_of(chosen.begin(), chosen.end(),
+                     [&](const std::string& backend) { return names_backend({name}, backend); })) {
+      refuse(names.place, "the backend " + in_quotes(name) + " is not built; this build has " +
+                              join(catalogue.backends, ", "));
+    }
+  }
+  return chosen;
+}
+
+std::vector<PlannedCase> plan_cases(const Suite& suite, const Platform& platform) try {
+  return Planner(suite, platform).plan();
+} catch (const BadInput& error) {
+  refuse(suite.path, error.what());
+}
+
+void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Platform& platform,
+               WorkerProcess& worker) {
+  for (PlannedCase& planned : cases) {
+    if (!planned.not_applicable.empty()) continue;
+    Request request;
+    request.action = Request::Action::cost;
+    request.problem = planned.values;
+    const Reply reply = worker.ask(request, Measure{}.timeout_seconds);
+    const std::string place = suite.path + ": " + planned.place + ": " +
+                              problem_name(planned.id.workload, planned.id.axes);
+    if (reply.kind == "not_applicable") {
+      planned.not_applicable = reply.reason;
+    } else if (!reply.kind.empty()) {
+      refuse(place, reply.reason);
+    }
+    planned.cost = {reply.bytes, reply.memory};
+    const std::uint64_t room = planned.gpu >= 0
+                                   ? platform.catalogue.gpus.at(planned.gpu).memory_bytes
+                                   : platform.resources.usable_memory;
+    if (reply.memory > room) {
+      refuse(place, "cannot fit in memory: it needs " +
+                        bytes_text(static_cast<double>(reply.memory)) + ", and " +
+                        planned.id.backend + " has " + bytes_text(static_cast<double>(room)));
+    }
+  }
+}
+
+}  // namespace tilework::bench

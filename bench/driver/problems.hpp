@@ -1,0 +1,43 @@
+// Expands the axes of a suite's entry into problems, each with one resolved value for each axis.
+#pragma once
+
+#include <map>
+#include <string>
+#include <tilework/io/image_file.hpp>
+#include <vector>
+
+#include "driver/suite.hpp"
+#include "model/catalogue.hpp"
+
+namespace tilework::bench {
+
+struct Problem {
+  Case values;  // for the worker, with files by their absolute path
+  Axes axes;    // for the report, with files as the suite names them
+};
+
+class ProblemExpander {
+ public:
+  /// Files are relative to the folder of `suite_path`.
+  explicit ProblemExpander(const std::string& suite_path);
+
+  /// Throws BadInput for a key that is no axis of the workload, and for a bad value.
+  std::vector<Problem> expand(const std::string& place, const Entry& entry,
+                              const WorkloadInfo& workload, std::size_t llc_bytes);
+
+ private:
+  struct Picture {
+    io::RasterShape shape;
+    std::string type;
+  };
+
+  Problem resolve(const std::string& place, Axes given, const WorkloadInfo& workload,
+                  std::size_t llc_bytes);
+  void take_defaults_from_image(const std::string& place, const WorkloadInfo& workload,
+                                Axes& given);
+
+  std::filesystem::path folder_;
+  std::map<std::string, Picture> pictures_;
+};
+
+}  // namespace tilework::bench

@@ -1,0 +1,218 @@
+// In a round, one launch takes one sample of every pending case that can share a process.
+#include "driver/rounds.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <tuple>
+
+#include "answers/statistics.hpp"
+#include "driver/gpu_monitor.hpp"
+#include "driver/placement.hpp"
+#include "driver/progress.hpp"
+#include "driver/rank.hpp"
+
+namespace tilework::bench {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+
+/// The cases of each backend, number of threads and GPU, in the order of the plan.
+std::vector<Indices> group_by_place(const std::vector<PlannedCase>& cases) {
+  std::map<std::tuple<std::string, int, int>, std::size_t> known;
+  std::vector<Indices> groups;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const PlannedCase& planned = cases[index];
+    const auto place = std::tuple(planned.id.backend, planned.id.threads, planned.gpu);
+    const std::size_t group = known.emplace(place, known.size()).first->second;
+    groups.resize(known.size());
+    groups[group].push_back(index);
+  }
+  return groups;
+}
+
+Request measure_request(const PlannedCase& planned) {
+  constexpr std::size_t cache_sizes_to_evict = 2;
+  Request request;
+  request.action = Request::Action::measure;
+  request.problem = planned.values;
+  request.backend = planned.id.backend;
+  request.impl = planned.id.impl;
+  request.seconds = planned.sample_seconds;
+  if (planned.id.cache == "cold") request.evicted_bytes = cache_sizes_to_evict * planned.llc_bytes;
+  return request;
+}
+
+class Rounds {
+ public:
+  Rounds(const std::vector<PlannedCase>& cases, const Measure& measure, const Platform& platform,
+         const std::string& program, Ledger& ledger)
+      : cases_(cases),
+        measure_(measure),
+        platform_(platform),
+        program_(program),
+        ledger_(ledger),
+        progress_(ledger.context().rank == 0) {}
+
+  void run() {
+    const std::vector<Indices> groups = group_by_place(cases_);
+    for (round_ = 0; round_ < measure_.max_rounds; ++round_) {
+      for (const Indices& group : groups) sample_group(group);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_pending(std::size_t index) const {
+    const std::vector<double>& samples = ledger_.row(index).samples;
+    if (!ledger_.is_live(index) || std::ssize(samples) != round_) return false;
+    if (samples.empty()) return true;
+    if (spent_seconds_ >= measure_.seconds) return false;
+    return round_ < measure_.rounds || relative_uncertainty(samples) > measure_.precision;
+  }
+
+  [[nodiscard]] bool lacks_copy(std::size_t index) const {
+    const Row& row = ledger_.row(index);
+    return ledger_.is_live(index) && row.bytes > 0 &&
+           row.copy_samples.size() < row.samples.size() && std::ssize(row.copy_samples) <= round_;
+  }
+
+  void sample_group(const Indices& group) {
+    Indices pending;
+    std::copy_if(group.begin(), group.end(), std::back_inserter(pending),
+                 [&](std::size_t index) { return is_pending(index); });
+    const auto needs_copy = [&](std::size_t index) { return lacks_copy(index); };
+    if (pending.empty() && std::none_of(group.begin(), group.end(), needs_copy)) return;
+    // Peers with their own threads go first, so that the copy limits share the launch of ours.
+    std::stable_partition(pending.begin(), pending.end(),
+                          [&](std::size_t index) { return cases_[index].own_threads; });
+
+    const PlannedCase& first = cases_[group[0]];
+    const Turn turn(ledger_.context(), first.gpu < 0);
+    std::string where = first.id.backend;
+    if (first.gpu >= 0) where += " device " + std::to_string(first.gpu);
+    if (first.id.backend == "openmp") where += " on " + counted(first.id.threads, "thread");
+    progress_.start_launch(round_, where, pending.size());
+    for (const std::size_t index : pending) sample_case(index);
+    sample_copies(group);
+    worker_.reset();
+  }
+
+  void sample_case(std::size_t index) {
+    const PlannedCase& planned = cases_[index];
+    progress_.start_case(planned.id.name);
+    if (!is_pending(index)) return;
+    Request request = measure_request(planned);
+    request.validate = ledger_.row(index).samples.empty();
+    ledger_.record(index, ask(planned, request));
+    const std::string causes = planned.gpu >= 0 ? throttle_causes(planned.id.device) : "";
+    if (!causes.empty()) {
+      ledger_.flag({"throttled_gpu", planned.id.device + " was slowed by " + causes});
+    }
+    ledger_.save();
+  }
+
+  /// Rows with the same footprint and cache state share one measurement.
+  void sample_copies(const Indices& group) {
+    std::map<std::tuple<std::string, std::size_t>, Indices> alike;
+    for (const std::size_t index : group) {
+      const Row& row = ledger_.row(index);
+      if (lacks_copy(index)) alike[{row.cache, footprint(cases_[index], row)}].push_back(index);
+    }
+    progress_.start_copies();
+    for (const auto& [key, indices] : alike) {
+      const std::size_t bytes = std::get<1>(key);
+      const double time = fastest_copy(indices[0], bytes);
+      if (std::isinf(time)) continue;
+      for (const std::size_t index : indices) {
+        const auto passes =
+            static_cast<double>(ledger_.row(index).bytes) / static_cast<double>(bytes);
+        ledger_.record_copy(index, time * passes);
+      }
+      ledger_.save();
+    }
+  }
+
+  /// Infinite if no copy could be timed.
+  double fastest_copy(std::size_t index, std::size_t bytes) {
+    constexpr double longest_seconds = 0.02;
+    PlannedCase copy = cases_[index];
+    const std::size_t size = (bytes + 1) / 2;
+    copy.own_threads = false;
+    copy.sample_seconds = std::min(copy.sample_seconds / 2, longest_seconds);
+    copy.values = {
+        copy_limit_workload, {{"type", "u8"}, {"size", std::to_string(size)}}, size, size, 1, 1,
+        copy.id.threads};
+    const auto& workloads = platform_.catalogue.workloads;
+    const auto workload = std::find_if(workloads.begin(), workloads.end(), [](const auto& each) {
+      return each.name == copy_limit_workload;
+    });
+    double fastest = std::numeric_limits<double>::infinity();
+    for (const ImplementationInfo& impl : workload->implementations) {
+      if (impl.backend != copy.id.backend) continue;
+      Request request = measure_request(copy);
+      request.impl = impl.name;
+      request.validate = ledger_.row(index).copy_samples.empty();
+      const Reply reply = ask(copy, request);
+      if (!reply.kind.empty()) {
+        // A machine on which a plain copy fails cannot vouch for the case either.
+        ledger_.record(index, copy_failure(reply));
+        ledger_.save();
+        return std::numeric_limits<double>::infinity();
+      }
+      fastest = std::min(fastest, reply.time);
+    }
+    return fastest;
+  }
+
+  static Reply copy_failure(Reply reply) {
+    reply.reason = "the copy of its size failed (" + reply.kind + "): " + reply.reason;
+    if (reply.kind == "wrong") reply.kind = "error";
+    return reply;
+  }
+
+  /// Launches a worker if there is none that suits the case.
+  Reply ask(const PlannedCase& planned, const Request& request) {
+    const auto start = std::chrono::steady_clock::now();
+    if (!worker_ || !worker_->is_usable() || has_own_threads_ != planned.own_threads) {
+      worker_.emplace(program_, place_worker(planned, platform_, ledger_.context().local_ranks));
+      has_own_threads_ = planned.own_threads;
+    }
+    Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds);
+    spent_seconds_ +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return reply;
+  }
+
+  const std::vector<PlannedCase>& cases_;
+  const Measure& measure_;
+  const Platform& platform_;
+  const std::string& program_;
+  Ledger& ledger_;
+  Progress progress_;
+  int round_ = 0;
+  double spent_seconds_ = 0;  // not counting the wait for a turn
+  std::optional<WorkerProcess> worker_;
+  bool has_own_threads_ = false;
+};
+
+}  // namespace
+
+double relative_uncertainty(const std::vector<double>& samples) {
+  if (samples.size() < 2) return std::numeric_limits<double>::infinity();
+  const std::vector<double> values = logarithms(samples);
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return t_critical(0.025, count - 1) * std::sqrt(squares / (count - 1) / count);
+}
+
+void measure_in_rounds(const std::vector<PlannedCase>& cases, const Measure& measure,
+                       const Platform& platform, const std::string& worker, Ledger& ledger) {
+  Rounds(cases, measure, platform, worker, ledger).run();
+}
+
+}  // namespace tilework::bench

@@ -1,0 +1,180 @@
+// tilework-bench run: from a suite to a report and its table.
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <sstream>
+
+#include "answers/table.hpp"
+#include "answers/text.hpp"
+#include "driver/commands.hpp"
+#include "driver/flags.hpp"
+#include "driver/gpu_monitor.hpp"
+#include "driver/installation.hpp"
+#include "driver/placement.hpp"
+#include "driver/rank.hpp"
+#include "driver/refusal.hpp"
+#include "driver/rounds.hpp"
+#include "model/errors.hpp"
+
+namespace tilework::bench {
+namespace {
+
+struct Preparation {
+  Suite suite;
+  Context context;
+  Platform platform;
+  std::vector<PlannedCase> cases;
+};
+
+std::string utc_now(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), format, std::gmtime(&now));
+  return text.data();
+}
+
+/// Even its CPU backends need one, because Kokkos starts all of its backends together.
+void require_gpu(const Catalogue& catalogue) {
+  const std::string& last = catalogue.backends.back();
+  if (!is_gpu_backend(last) || !catalogue.gpus.empty()) return;
+  throw BadInput("this is a " + last + " build, and this node shows it no GPU (" +
+                 catalogue.gpu_error +
+                 "). Run it on a node with a GPU, or build against a CPU-only Kokkos");
+}
+
+Preparation prepare_run(const RunOptions& options, const std::string& program) {
+  Preparation run;
+  auto& [suite, context, platform, cases] = run;
+  suite = read_suite(find_suite(options.suite));
+  suite.backends.place = suite.path + ": backends";
+  if (!options.backends.empty()) suite.backends = {"--backend", options.backends};
+  if (!options.filter.empty()) suite.filter = options.filter;
+
+  find_rank(context);
+  const Turn turn(context, false);
+  WorkerProcess worker(program, {});
+  platform.catalogue = read_catalogue(worker, program);
+  if (!options.dry_run) require_gpu(platform.catalogue);
+  platform.resources = find_resources(own_affinity());
+  platform.threads = default_threads(platform.resources);
+  suite.backends.items = resolve_backends(suite.backends, platform.catalogue);
+
+  context.date = utc_now("%FT%TZ");
+  context.build = platform.catalogue.build;
+  context.machine = platform.resources.machine;
+  context.machine.gpus = platform.catalogue.gpus;
+  for (Gpu& gpu : context.machine.gpus) {
+    const std::string release =
+        platform.catalogue.backends.back() == "cuda" ? nvidia_driver_version() : "";
+    if (!release.empty()) gpu.driver = release;
+  }
+  platform.gpus = gpus_for_rank(context, suite.all_devices);
+  context.suite = resolved_suite(suite);
+
+  cases = plan_cases(suite, platform);
+  add_costs(cases, suite, platform, worker);
+  context.flags = find_flags(cases, platform, context);
+  return run;
+}
+
+void print_plan(const Preparation& run, std::ostream& out) {
+  std::map<std::string, double> peaks;
+  for (const PlannedCase& planned : run.cases) {
+    const auto memory = static_cast<double>(planned.cost.memory);
+    peaks[planned.id.backend] = std::max(peaks[planned.id.backend], memory);
+    out << printable(planned.id.name) << "  "
+        << (planned.not_applicable.empty() ? bytes_text(memory)
+                                           : "skipped: " + planned.not_applicable)
+        << '\n';
+  }
+  out << counted(run.cases.size(), "case") << '\n';
+  for (const auto& [backend, peak] : peaks) {
+    out << "peak memory on " << backend << ": " << bytes_text(peak) << '\n';
+  }
+  for (const Flag& flag : run.context.flags) out << "warning: " << flag.detail << '\n';
+}
+
+/// A name that no earlier report has: ranks agree on the job, though not on the time.
+std::string default_report_path(const Preparation& run) {
+  const Context& context = run.context;
+  std::string tag =
+      context.ranks > 1 && !context.job.empty() ? context.job : utc_now("%Y%m%d-%H%M%S");
+  if (context.ranks == 1 && !context.job.empty()) tag += "-" + context.job;
+  std::replace(tag.begin(), tag.end(), '/', '-');
+  const std::string stem =
+      "tilework-" + std::filesystem::path(run.suite.path).stem().string() + "-" + tag;
+  std::string path = path_for_rank(stem + ".json", context);
+  for (int number = 2; std::filesystem::exists(path); ++number) {
+    path = path_for_rank(stem + "-" + std::to_string(number) + ".json", context);
+  }
+  return path;
+}
+
+void require_no_input(const std::string& path, const Preparation& run, const std::string& program) {
+  std::set<std::string> inputs = {run.suite.path, program};
+  for (const PlannedCase& planned : run.cases) {
+    for (const Case::Setting& setting : planned.values.settings) {
+      if (setting.value.starts_with('/')) inputs.insert(setting.value);
+    }
+  }
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path, input, ignored)) {
+      refuse(path, "the report would replace an input of this run");
+    }
+  }
+}
+
+/// One piece of text, so that the lines of ranks do not mix.
+std::string rank_summary(const Report& report) {
+  const Context& context = report.context;
+  const std::string who =
+      "rank " + std::to_string(context.rank) + " on " + context.host_name + ": ";
+  std::ostringstream text;
+  for (const Omission& failure : report.failed) {
+    text << printable(who + "FAILED " + failure.name + ": " + failure.reason) << '\n';
+  }
+  for (const Row& row : report.rows) {
+    if (!row.unmet.empty()) text << printable(who + "UNMET " + row.name + ": " + row.unmet) << '\n';
+  }
+  for (const Flag& flag : context.flags) text << who << "warning: " << flag.detail << '\n';
+  text << who << counted(report.rows.size(), "case") << " measured, " << report.failed.size()
+       << " failed; report: " << report.path << '\n';
+  return text.str();
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options, std::ostream& out) {
+  const std::string program = find_worker(options.worker);
+  const Preparation run = prepare_run(options, program);
+  if (options.dry_run) {
+    print_plan(run, out);
+    return exit_fine;
+  }
+
+  if (std::filesystem::is_directory(options.output))
+    refuse(options.output, "-o takes a file, and this is a folder");
+  const std::string path = options.output.empty() ? default_report_path(run)
+                                                  : path_for_rank(options.output, run.context);
+  require_no_input(path, run, program);
+  Ledger ledger(run.cases, run.context, path);
+  if (options.resume) ledger.resume();
+  ledger.save();
+  measure_in_rounds(run.cases, run.suite.measure, run.platform, program, ledger);
+  const Report report = ledger.finish();
+
+  // Launchers kill the whole job when one rank fails, so the verdict is left to `fleet`.
+  if (run.context.ranks > 1) {
+    out << rank_summary(report);
+    return exit_fine;
+  }
+  print_table(out, {&report, 1});
+  out << "\nreport: " << path << '\n';
+  if (!report.failed.empty()) return exit_failed;
+  const auto is_unmet = [](const Row& row) { return !row.unmet.empty(); };
+  return std::any_of(report.rows.begin(), report.rows.end(), is_unmet) ? exit_slower : exit_fine;
+}
+
+}  // namespace tilework::bench

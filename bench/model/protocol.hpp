@@ -1,0 +1,54 @@
+// The driver asks and a worker answers, one line of JSON each, and only one of them runs at a time.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "model/catalogue.hpp"
+
+namespace tilework::bench {
+
+/// A worker started with this argument finds its socket at this descriptor.
+inline constexpr const char* serve_argument = "--serve";
+inline constexpr int worker_socket = 3;
+
+struct Request {
+  enum class Action { catalogue, cost, measure };
+
+  Action action = Action::catalogue;
+  Case problem;
+  std::string backend;
+  std::string impl;
+  bool validate = false;
+  double seconds = 0;
+  std::size_t evicted_bytes = 0;  // read before each call, to make the caches cold
+};
+
+struct Reply {
+  std::string kind;  // empty for success; otherwise as in Omission
+  std::string reason;
+  Catalogue catalogue;
+  std::size_t bytes = 0;
+  std::size_t memory = 0;
+  double time = 0;  // nanoseconds
+  double empty_launch_time = 0;
+};
+
+/// One end of a socket.
+class Channel {
+ public:
+  enum class Status { received, closed, timed_out };
+
+  explicit Channel(int socket) : socket_(socket) {}
+
+  /// A peer that has gone shows in the next `receive`.
+  void send(const Request& request) const;
+  void send(const Reply& reply) const;
+  Status receive(Request& request) const;
+  Status receive(Reply& reply, double timeout_seconds) const;
+
+ private:
+  int socket_;
+};
+
+}  // namespace tilework::bench

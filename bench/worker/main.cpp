@@ -1,0 +1,126 @@
+// A worker: answers the driver's requests about the workloads that are linked into it.
+#include <iostream>
+#include <memory>
+#include <string_view>
+
+#include "model/errors.hpp"
+#include "model/protocol.hpp"
+#include "worker/backend.hpp"
+#include "worker/build_info.hpp"
+#include "worker/copy_limit.hpp"
+#include "worker/registry.hpp"
+#include "worker/timing.hpp"
+
+namespace tilework::bench {
+namespace {
+
+Reply failure(const std::string& kind, const std::string& reason) {
+  Reply reply;
+  reply.kind = kind;
+  reply.reason = reason;
+  return reply;
+}
+
+/// Keeps the data of one problem, so that its implementations need it made only once.
+class Session {
+ public:
+  Reply answer(const Request& request) try {
+    Reply reply;
+    if (request.action == Request::Action::measure) return measure(request);
+    if (request.action == Request::Action::cost) {
+      const Cost cost = cost_of(request.problem);
+      reply.bytes = cost.bytes;
+      reply.memory = cost.memory;
+    } else {
+      reply.catalogue = registered_workloads();
+      reply.catalogue.build = this_build();
+      find_gpus(reply.catalogue);
+    }
+    return reply;
+  } catch (const NotApplicable& error) {
+    return failure("not_applicable", error.what());
+  } catch (const std::exception& error) {
+    // Kokkos reports a failed allocation as a std::runtime_error.
+    const bool is_memory =
+        dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+        std::string(error.what()).find("failed to allocate") != std::string::npos;
+    return failure(is_memory ? "memory" : "error", error.what());
+  }
+
+ private:
+  void* problem_for(const Case& c, const detail::ProblemEntry& entry) {
+    std::string name = c.workload;
+    for (const Case::Setting& setting : c.settings) name += "/" + setting.value;
+    if (!problem_ || name != problem_name_) {
+      problem_.reset();
+      problem_ = {entry.make(c), entry.destroy};
+      problem_name_ = name;
+    }
+    return problem_.get();
+  }
+
+  Reply measure(const Request& request) {
+    const Case& c = request.problem;
+    const Backend backend = start_backend(request.backend);
+    const detail::ProblemEntry& entry = problem_entry(c, request.backend);
+    void* problem = problem_for(c, entry);
+    const Prepared prepared =
+        implementation_entry(c, request.backend, request.impl).prepare(problem);
+    const auto prepare = [&] {
+      if (prepared.before) prepared.before();
+      if (request.evicted_bytes > 0) backend.evict(request.evicted_bytes);
+      if (prepared.before || request.evicted_bytes > 0) backend.fence();
+    };
+    const auto call = [&] { prepared.run(), backend.fence(); };
+
+    entry.reset(problem);
+    backend.fence();
+    prepare();
+    call();
+    if (request.validate) {
+      const std::string wrong = prepared.check ? prepared.check() : entry.check(problem);
+      if (!wrong.empty()) {
+        problem_name_.clear();  // It may have damaged the inputs.
+        return failure("wrong", wrong);
+      }
+    }
+
+    Reply reply;
+    reply.bytes = entry.bytes(problem);
+    if (empty_launch_time_ == 0) {
+      empty_launch_time_ =
+          time_call([] {}, [&] { backend.launch_nothing(), backend.fence(); }, 1e-3);
+    }
+    reply.empty_launch_time = empty_launch_time_;
+    reply.time = time_call(prepare, call, request.seconds);
+    return reply;
+  }
+
+  std::unique_ptr<void, void (*)(void*)> problem_{nullptr, nullptr};
+  std::string problem_name_;
+  double empty_launch_time_ = 0;
+};
+
+void serve() {
+  const Channel driver(worker_socket);
+  Session session;
+  for (Request request; driver.receive(request) == Channel::Status::received;) {
+    driver.send(session.answer(request));
+  }
+}
+
+}  // namespace
+}  // namespace tilework::bench
+
+int main(int argc, char** argv) {
+  using namespace tilework::bench;
+  if (argc != 2 || std::string_view(argv[1]) != serve_argument) {
+    std::cerr << "This program holds workloads for tilework-bench. Use it as in\n"
+              << "  tilework-bench list --worker " << argv[0] << "\n"
+              << "  tilework-bench run SUITE --worker " << argv[0] << "\n";
+    return exit_bad_input;
+  }
+  enrol_copy_limit();
+  serve();
+  stop_backends();
+}

@@ -1,0 +1,73 @@
+// Google Benchmark as the inner timing loop.
+#include "worker/timing.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+#include "model/report.hpp"
+
+namespace tilework::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+struct BatchTimes : benchmark::BenchmarkReporter {
+  std::vector<double> nanoseconds;
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type == Run::RT_Iteration) nanoseconds.push_back(run.GetAdjustedRealTime());
+    }
+  }
+};
+
+/// Warms up for a tenth of `seconds`, and returns how many rounds of `step` fit in `seconds`.
+/// Google Benchmark's own calibration would not count the untimed part, and takes twice as long.
+double calibrate(const std::function<void()>& step, double seconds) {
+  const auto start = Clock::now();
+  double steps = 0;
+  do {
+    step();
+    ++steps;
+  } while (seconds_since(start) < seconds / 10);
+  return std::max(1.0, steps * seconds / seconds_since(start));
+}
+
+}  // namespace
+
+double time_call(const std::function<void()>& prepare, const std::function<void()>& call,
+                 double seconds) {
+  constexpr double most_batches = 21;
+  const double calls = calibrate([&] { prepare(), call(); }, seconds);
+  const int batches = static_cast<int>(std::min(calls, most_batches));
+
+  benchmark::ClearRegisteredBenchmarks();
+  benchmark::RegisterBenchmark("case",
+                               [&](benchmark::State& state) {
+                                 for ([[maybe_unused]] const auto iteration : state) {
+                                   prepare();
+                                   const auto start = Clock::now();
+                                   call();
+                                   state.SetIterationTime(seconds_since(start));
+                                 }
+                               })
+      ->UseManualTime()
+      ->Unit(benchmark::kNanosecond)
+      ->Iterations(static_cast<benchmark::IterationCount>(calls / batches))
+      ->Repetitions(batches)
+      ->ReportAggregatesOnly(false);
+  BatchTimes times;
+  benchmark::RunSpecifiedBenchmarks(&times, "case");
+  constexpr double one_tick = 1;
+  return std::max(median(times.nanoseconds), one_tick);
+}
+
+}  // namespace tilework::bench
