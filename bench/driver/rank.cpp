@@ -60,16 +60,19 @@ void find_rank(Context& context) {
     context.ranks = environment_number("PMI_SIZE", 1);
     context.local_rank = environment_number("MPI_LOCALRANKID", 0);
     context.local_ranks = environment_number("MPI_LOCALNRANKS", 1);
-  } else if (is_set("SLURM_STEP_NUM_TASKS")) {
+  } else if (environment_number("SLURM_STEP_ID", -1) >= 0 ||
+             environment_number("SLURM_PROCID", 0) > 0) {
     context.job = environment("SLURM_JOB_ID") + "." + environment("SLURM_STEP_ID");
     context.rank = environment_number("SLURM_PROCID", 0);
-    context.ranks = environment_number("SLURM_STEP_NUM_TASKS", 1);
+    context.ranks =
+        environment_number("SLURM_STEP_NUM_TASKS", environment_number("SLURM_NTASKS", 1));
     context.local_rank = environment_number("SLURM_LOCALID", 0);
     context.local_ranks = tasks_on_node(environment("SLURM_STEP_TASKS_PER_NODE"),
                                         environment_number("SLURM_NODEID", 0));
   } else {
     context.job = environment("SLURM_JOB_ID");  // A batch script is one process, whatever -n says.
   }
+  context.ranks = std::max(context.ranks, context.rank + 1);
   context.local_ranks = std::max(context.local_ranks, context.local_rank + 1);
 }
 

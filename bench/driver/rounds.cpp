@@ -46,6 +46,31 @@ Request measure_request(const PlannedCase& planned) {
   return request;
 }
 
+/// A copy that reads and writes `bytes` in all, in the place and cache state of `planned`.
+PlannedCase copy_like(PlannedCase planned, std::size_t bytes) {
+  constexpr double longest_seconds = 0.02;
+  planned.own_threads = false;
+  planned.sample_seconds = std::min(planned.sample_seconds / 2, longest_seconds);
+  Case& c = planned.values;
+  c.workload = copy_limit_workload;
+  c.size = (bytes + 1) / 2;
+  c.element_bytes = 1;
+  c.settings = {{"type", "u8"}, {"size", std::to_string(c.size)}};
+  return planned;
+}
+
+std::vector<std::string> copy_implementations(const Catalogue& catalogue,
+                                              const std::string& backend) {
+  std::vector<std::string> names;
+  for (const WorkloadInfo& workload : catalogue.workloads) {
+    if (workload.name != copy_limit_workload) continue;
+    for (const ImplementationInfo& impl : workload.implementations) {
+      if (impl.backend == backend) names.push_back(impl.name);
+    }
+  }
+  return names;
+}
+
 class Rounds {
  public:
   Rounds(const std::vector<PlannedCase>& cases, const Measure& measure, const Platform& platform,
@@ -124,53 +149,34 @@ class Rounds {
     progress_.start_copies();
     for (const auto& [key, indices] : alike) {
       const std::size_t bytes = std::get<1>(key);
-      const double time = fastest_copy(indices[0], bytes);
-      if (std::isinf(time)) continue;
+      const Reply copy = fastest_copy(indices[0], bytes);
       for (const std::size_t index : indices) {
-        const auto passes =
+        const double passes =
             static_cast<double>(ledger_.row(index).bytes) / static_cast<double>(bytes);
-        ledger_.record_copy(index, time * passes);
+        // A machine on which a plain copy fails cannot vouch for the case either.
+        copy.kind.empty() ? ledger_.record_copy(index, copy.time * passes)
+                          : ledger_.record(index, copy);
       }
       ledger_.save();
     }
   }
 
-  /// Infinite if no copy could be timed.
-  double fastest_copy(std::size_t index, std::size_t bytes) {
-    constexpr double longest_seconds = 0.02;
-    PlannedCase copy = cases_[index];
-    const std::size_t size = (bytes + 1) / 2;
-    copy.own_threads = false;
-    copy.sample_seconds = std::min(copy.sample_seconds / 2, longest_seconds);
-    copy.values = {
-        copy_limit_workload, {{"type", "u8"}, {"size", std::to_string(size)}}, size, size, 1, 1,
-        copy.id.threads};
-    const auto& workloads = platform_.catalogue.workloads;
-    const auto workload = std::find_if(workloads.begin(), workloads.end(), [](const auto& each) {
-      return each.name == copy_limit_workload;
-    });
-    double fastest = std::numeric_limits<double>::infinity();
-    for (const ImplementationInfo& impl : workload->implementations) {
-      if (impl.backend != copy.id.backend) continue;
-      Request request = measure_request(copy);
-      request.impl = impl.name;
-      request.validate = ledger_.row(index).copy_samples.empty();
-      const Reply reply = ask(copy, request);
+  Reply fastest_copy(std::size_t index, std::size_t bytes) {
+    const PlannedCase copy = copy_like(cases_[index], bytes);
+    Request request = measure_request(copy);
+    request.validate = ledger_.row(index).copy_samples.empty();
+    Reply fastest;
+    for (const std::string& impl : copy_implementations(platform_.catalogue, copy.id.backend)) {
+      request.impl = impl;
+      Reply reply = ask(copy, request);
       if (!reply.kind.empty()) {
-        // A machine on which a plain copy fails cannot vouch for the case either.
-        ledger_.record(index, copy_failure(reply));
-        ledger_.save();
-        return std::numeric_limits<double>::infinity();
+        reply.reason = "the copy of its size failed (" + reply.kind + "): " + reply.reason;
+        if (reply.kind == "wrong") reply.kind = "error";
+        return reply;
       }
-      fastest = std::min(fastest, reply.time);
+      if (fastest.time == 0 || reply.time < fastest.time) fastest = reply;
     }
     return fastest;
-  }
-
-  static Reply copy_failure(Reply reply) {
-    reply.reason = "the copy of its size failed (" + reply.kind + "): " + reply.reason;
-    if (reply.kind == "wrong") reply.kind = "error";
-    return reply;
   }
 
   /// Launches a worker if there is none that suits the case.

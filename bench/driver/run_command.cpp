@@ -3,6 +3,7 @@
 #include <array>
 #include <ctime>
 #include <filesystem>
+#include <iostream>
 #include <sstream>
 
 #include "answers/table.hpp"
@@ -162,6 +163,9 @@ int run_command(const RunOptions& options, std::ostream& out) {
   Ledger ledger(run.cases, run.context, path);
   if (options.resume) ledger.resume();
   ledger.save();
+  if (run.context.rank == 0) {
+    std::cerr << counted(run.cases.size(), "case") + ", saved as they finish in " + path + "\n";
+  }
   measure_in_rounds(run.cases, run.suite.measure, run.platform, program, ledger);
   const Report report = ledger.finish();
 

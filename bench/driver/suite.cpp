@@ -62,9 +62,9 @@ class Section {
   [[nodiscard]] Values values(const std::string& key, const Values& fallback = {}) const {
     if (!has(key)) return {fallback.place.empty() ? place_of(key) : fallback.place, fallback.items};
     Values values{place_of(key), {}};
-    // Iterating over a string, number or boolean visits the value itself.
+    // Iterating over a string or number visits the value itself.
     for (const Json& item : at(key)) {
-      if (at(key).is_object() || item.is_structured() || item.is_null()) break;
+      if (at(key).is_object() || !(item.is_string() || item.is_number())) break;
       values.items.push_back(item.is_string() ? item.get<std::string>() : format_json(item));
     }
     if (values.items.empty() || values.items.size() < at(key).size()) {

@@ -61,24 +61,29 @@ void memcpy_lines(i64* to, const i64* from, std::size_t lines) {
   std::memcpy(to, from, lines * cpu::line_bytes);
 }
 
-/// Walks several runs at once, which keeps more requests to memory in flight than one run does.
+/// Walks several runs in turn, which keeps more requests to memory in flight than one run does.
 template <bool streaming>
 void move_lines(i64* to, const i64* from, std::size_t lines) {
   using Words = cpu::Simd<i64>;
-  constexpr std::size_t runs = 4;
+  constexpr std::size_t runs = streaming ? 4 : 2;
+  constexpr std::size_t step_words = 4 * line_words;
   constexpr std::size_t ahead = 32 * line_words;
-  const std::size_t run_words = lines / runs * line_words;
-  for (std::size_t word = 0; word < run_words; word += line_words) {
-    for (std::size_t line = word; line < runs * run_words; line += run_words) {
-      cpu::prefetch(from + line + ahead);
-      for (std::size_t i = 0; i < line_words; i += sizeof(Words) / sizeof(i64)) {
-        const auto words = cpu::load<Words>(from + line + i);
-        streaming ? cpu::stream(to + line + i, words) : cpu::store(to + line + i, words);
+  const std::size_t run_words = lines * line_words / runs / step_words * step_words;
+  for (std::size_t word = 0; word < run_words; word += step_words) {
+    for (std::size_t step = word; step < runs * run_words; step += run_words) {
+      for (std::size_t line = step; line < step + step_words; line += line_words) {
+        cpu::prefetch(from + line + ahead);
+        if (!streaming) cpu::prefetch(to + line + ahead);
+        for (std::size_t i = 0; i < line_words; i += sizeof(Words) / sizeof(i64)) {
+          const auto words = cpu::load<Words>(from + line + i);
+          streaming ? cpu::stream(to + line + i, words) : cpu::store(to + line + i, words);
+        }
       }
     }
   }
   if (streaming) cpu::finish_streaming();
-  memcpy_lines(to + runs * run_words, from + runs * run_words, lines % runs);
+  const std::size_t done = runs * run_words;
+  memcpy_lines(to + done, from + done, lines - done / line_words);
 }
 
 template <int PacksEach, core::Use Hint>

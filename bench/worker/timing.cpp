@@ -38,7 +38,9 @@ double calibrate(const std::function<void()>& step, double seconds) {
     step();
     ++steps;
   } while (seconds_since(start) < seconds / 10);
-  return std::max(1.0, steps * seconds / seconds_since(start));
+  const double step_seconds = seconds_since(start) / steps;
+  // Three calls give a median, unless they would take far longer than was asked.
+  return std::max(step_seconds < 4 * seconds ? 3.0 : 1.0, seconds / step_seconds);
 }
 
 }  // namespace

@@ -1,0 +1,200 @@
+// What `run` measures, validates and records.
+#include <cmath>
+#include <set>
+
+#include "driver/machine.hpp"
+#include "driver/rounds.hpp"
+#include "harness.hpp"
+#include "model/json.hpp"
+
+namespace tilework::bench {
+namespace {
+
+using Running = Harness;
+
+TEST_F(Running, WritesAValidatedReportInGoogleBenchmarksFormat) {
+  write_suite(R"({"workload": "test.fault", "type": "f64", "size": "1KiB"})", "");
+  ASSERT_EQ(run(), 0) << output;
+  EXPECT_THAT(output, HasSubstr("GB/s"));
+  const Json document = parse_json(folder.read("out.json"));
+  const Json& context = document.at("context");
+  EXPECT_EQ(context.at("tilework_report"), 1);
+  EXPECT_EQ(context.at("complete"), true);
+  EXPECT_EQ(context.at("suite").at("measure").at("max_rounds"), 2);
+  for (const auto& fact : context.at("build")) EXPECT_TRUE(fact.is_string());
+  EXPECT_THAT(report().context.build.kokkos, testing::ContainsRegex("^[3-9][.]"));
+
+  const Json& row = document.at("benchmarks").at(0);
+  EXPECT_EQ(row.at("name"),
+            "test.fault/fault:none/number:0/share:0.5/size:128/type:f64/serial/tilework");
+  EXPECT_EQ(row.at("axes").at("size"), 128);
+  EXPECT_EQ(row.at("time_unit"), "ns");
+  EXPECT_EQ(row.at("validated"), true);
+  EXPECT_EQ(row.at("in_cache"), true);
+  const double time = median(row.at("samples"));
+  EXPECT_DOUBLE_EQ(row.at("real_time"), time);
+  EXPECT_DOUBLE_EQ(row.at("bytes_per_second"), 1024 / time * 1e9);
+  EXPECT_DOUBLE_EQ(row.at("fraction_of_copy"), median(row.at("copy_samples")) / time);
+  EXPECT_EQ(row.at("copy_samples").size(), 2);
+  EXPECT_EQ(document.at("benchmarks").at(1).at("backend"), "openmp");
+}
+
+TEST_F(Running, GivesAWrongResultNoTiming) {
+  // The lazy one writes nothing, into the array that the peer before it has just got right.
+  write_suite(
+      R"({"workload": "test.fault", "fault": ["wrong", "lazy"], "impl": ["right", "tilework"]})");
+  EXPECT_EQ(run(), 3);
+  const Report result = report();
+  ASSERT_THAT(kinds_of(result.failed), ElementsAre("wrong", "wrong"));
+  EXPECT_THAT(result.failed[0].reason, HasSubstr("element 63 is"));
+  EXPECT_EQ(result.rows.size(), 2);
+  for (const Row& row : result.rows) EXPECT_EQ(row.impl, "right");
+}
+
+TEST_F(Running, SkipsAWrongPeerAndWhatDoesNotApply) {
+  write_suite(R"({"workload": "test.fault", "impl": "all"},
+                 {"workload": "test.fault", "fault": "not_applicable"},
+                 {"workload": "test.fault", "impl": "sloppy", "backends": "openmp"})",
+              R"("backends": ["serial", "openmp"],)");
+  EXPECT_EQ(run(), 0) << output;
+  EXPECT_THAT(kinds_of(report().skipped),
+              ElementsAre("wrong", "not_applicable", "not_applicable", "not_applicable"));
+  EXPECT_EQ(report().rows.size(), 4);
+}
+
+TEST_F(Running, GoesOnAfterEveryKindOfFailure) {
+  write_suite(
+      R"({"workload": "test.fault", "fault": ["crash", "exit", "killed", "memory", "error", "none"]})");
+  EXPECT_EQ(run(), 3);
+  const Report result = report();
+  ASSERT_THAT(kinds_of(result.failed), ElementsAre("crash", "crash", "memory", "memory", "error"));
+  EXPECT_THAT(result.failed[0].reason, HasSubstr("out of bounds"));
+  EXPECT_THAT(result.failed[4].reason, HasSubstr("it broke"));
+  ASSERT_EQ(result.rows.size(), 1);
+  EXPECT_EQ(result.rows[0].samples.size(), 2);
+}
+
+TEST_F(Running, EndsACaseThatHangs) {
+  write_suite(R"({"workload": "test.fault", "fault": "hang"})", R"("backends": "serial",)",
+              R"("timeout_seconds": 0.2)");
+  EXPECT_EQ(run(), 3);
+  EXPECT_THAT(kinds_of(report().failed), ElementsAre("timeout"));
+}
+
+TEST_F(Running, TakesEachSampleInAnotherProcess) {
+  write_suite(R"({"workload": "test.probe", "log": "log", "size": [1, 2], "timed_us": 1000})",
+              R"("backends": "serial",)", R"("rounds": 3)");
+  ASSERT_EQ(run(), 0) << output;
+  std::set<int> processes;
+  for (const Probe& probe : probes()) processes.insert(probe.process);
+  EXPECT_EQ(probes().size(), 6);
+  EXPECT_EQ(processes.size(), 3);
+  for (const Row& row : report().rows) EXPECT_GE(row.time(), 1e6);
+}
+
+TEST_F(Running, PinsOursAndGivesAPeersThreadsTheSameCores) {
+  const int cores = find_resources(own_affinity()).usable_cores;
+  write_suite(R"({"workload": "test.probe", "log": "log", "impl": "all"})",
+              R"("backends": ["serial", "openmp"],)", R"("rounds": 1)");
+  ASSERT_EQ(run(), 0) << output;
+  const auto is = [](const char* impl, int threads, int cpus, const char* policy) {
+    return testing::FieldsAre(testing::_, impl, threads, cpus, policy);
+  };
+  EXPECT_THAT(probes(), ElementsAre(is("tilework", 1, 1, "default"), is("pool", 1, 1, "default"),
+                                    is("pool", cores, cores, "passive"),
+                                    is("tilework", cores, 1, "default")));
+  EXPECT_EQ(report().rows.back().threads, cores);
+
+  ASSERT_EQ(run("--backend openmp", "OMP_PROC_BIND=false OMP_NUM_THREADS=3"), 0) << output;
+  EXPECT_THAT(probes().back(), is("tilework", 3, std::ssize(own_affinity()), "default"));
+}
+
+TEST_F(Running, SweepsThreadsAndFlagsWhatSpoilsTheNumbers) {
+  const int many = find_resources(own_affinity()).usable_cores + 1;
+  write_suite(R"({"workload": "test.probe", "log": "log"})",
+              R"("backends": "openmp", "threads": [1, )" + std::to_string(many) + "],",
+              R"("rounds": 1)");
+  ASSERT_EQ(run(), 0) << output;
+  EXPECT_EQ(probes().at(0).threads, 1);
+  EXPECT_EQ(probes().at(1).threads, many);
+  EXPECT_THAT(report().rows.at(0).name, testing::EndsWith("/threads:1"));
+  EXPECT_THAT(kinds_of(report().context.flags),
+              testing::IsSupersetOf({"debug_build", "oversubscribed"}));
+}
+
+TEST_F(Running, EvictsTheCachesForColdCasesAndTheirCopies) {
+  worker = PRETENDED_GPUS;
+  write_suite(R"({"workload": "memory.copy", "size": 100, "cache": ["warm", "cold"]})", "");
+  ASSERT_EQ(run("", "GPUS=1"), 0) << output;
+  const std::vector<Row> rows = report().rows;
+  EXPECT_THAT(rows.at(0).samples, ElementsAre(1000, 1000));
+  EXPECT_THAT(rows.at(1).samples, ElementsAre(3000, 3000));
+  EXPECT_EQ(rows[1].copy_samples, rows[1].samples);
+  EXPECT_TRUE(rows[0].in_cache);
+  EXPECT_FALSE(rows[1].in_cache);
+}
+
+TEST_F(Running, StopsAtThePrecisionTheRoundsOrTheTime) {
+  worker = PRETENDED_GPUS;
+  const auto samples_with = [&](const std::string& measure, const std::string& variables) {
+    write_suite(R"({"workload": "memory.copy"})", "", measure);
+    EXPECT_EQ(run("", "GPUS=1 " + variables), 0) << output;
+    return report().rows.at(0).samples.size();
+  };
+  EXPECT_EQ(samples_with(R"("rounds": 3, "max_rounds": 9)", ""), 3);
+  EXPECT_EQ(samples_with(R"("rounds": 3, "max_rounds": 9, "precision": 1e-6)", "NOISY=1"), 9);
+  EXPECT_EQ(samples_with(R"("rounds": 3, "seconds": 0.0001)", ""), 1);
+  // t = 4.303 for two degrees of freedom, and the logarithms have a deviation of 0.1.
+  EXPECT_NEAR(relative_uncertainty({std::exp(0.9), std::exp(1.0), std::exp(1.1)}), 0.2484, 1e-3);
+}
+
+TEST_F(Running, ExitsWithOneForAnUnmetExpectation) {
+  worker = PRETENDED_GPUS;
+  const auto unmet = [&](const std::string& expect, int exit_code) {
+    write_suite(R"({"workload": "memory.copy", "size": 1000, "expect": )" + expect + "}", "");
+    EXPECT_EQ(run("", "GPUS=1"), exit_code) << output;
+    return report().rows.at(0).unmet;
+  };
+  EXPECT_EQ(unmet(R"({"fraction_of_copy": 1, "gb_per_second": 2})", 0), "");
+  EXPECT_THAT(unmet(R"({"fraction_of_copy": 1.1})", 1), HasSubstr("expected at least 1.1"));
+  EXPECT_THAT(unmet(R"({"gb_per_second": 2.1})", 1), HasSubstr("gb_per_second is 2.00"));
+  EXPECT_THAT(unmet(R"({"ratio_to_peer": 1})", 1), HasSubstr("unknown"));
+}
+
+TEST_F(Running, FillsImagesFromAFile) {
+  folder.write("two.ppm", std::string("P6 2 1 255\n") + "\x0a\x14\x1e\xff\xff\xff");
+  write_suite(R"({"workload": "test.picture", "input": "two.ppm"},
+                 {"workload": "test.picture", "input": "two.ppm", "type": "u8c1", "size": "3x2"})");
+  EXPECT_EQ(run(), 3);
+  const Report result = report();
+  ASSERT_EQ(result.failed.size(), 2) << output;
+  EXPECT_EQ(result.failed[0].axes, (Axes{{"input", "two.ppm"}, {"size", "2x1"}, {"type", "u8c3"}}));
+  EXPECT_THAT(result.failed[0].reason, testing::EndsWith(" 10 20 30 255 255 255 7 7 7"));
+  EXPECT_THAT(result.failed[1].reason, testing::EndsWith(" 18 255 18 7 18 255 18 7"));
+}
+
+TEST_F(Running, ValidatesEveryCopyAtOddSizesAndCold) {
+  write_suite(R"({"workload": "memory.copy", "size": [1, 1025, 200003], "impl": "all"},
+                 {"workload": "memory.copy", "size": 64, "cache": "cold", "backends": "openmp"})",
+              R"("backends": ["serial", "openmp"],)", R"("rounds": 1)");
+  EXPECT_EQ(run(), 0) << output;
+  EXPECT_EQ(report().rows.size(), 19);
+}
+
+TEST_F(Running, NeverReplacesItsInputs) {
+  write_suite(R"({"workload": "test.probe", "log": "out.json"})");
+  folder.write("out.json", "precious");
+  EXPECT_EQ(run(), 2);
+  EXPECT_EQ(folder.read("out.json"), "precious");
+}
+
+TEST_F(Running, ListsAxesPeersAndBackends) {
+  ASSERT_EQ(shell("'" DRIVER "' list --worker '" FAULTY_WORKER "'"), 0) << output;
+  for (const char* part :
+       {"serial, openmp", "test.fault", "i32, f64", "sloppy (serial)", "0 to 1"}) {
+    EXPECT_THAT(output, HasSubstr(part));
+  }
+}
+
+}  // namespace
+}  // namespace tilework::bench
