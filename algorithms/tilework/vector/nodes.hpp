@@ -32,6 +32,11 @@ struct Array {
     return (data + (first & run_mask) * step)[k * step];
   }
 
+  /// For an array that is reached anywhere, and so is never a buffer.
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](std::size_t i) const {
+    return data[Strided ? i * stride : i];
+  }
+
   template <class Visitor>
   KOKKOS_FORCEINLINE_FUNCTION void visit(const Visitor& visitor) {
     visitor(*this);

@@ -22,7 +22,8 @@ struct PlainKernel {
 
   KOKKOS_INLINE_FUNCTION void operator()(std::size_t worker) const {
     const Step step = with_scalars_loaded(unloaded_step);
-    const std::size_t end = share == 0 || worker + 1 == workers ? length : (worker + 1) * share;
+    const std::size_t end =
+        share == 0 || (worker + 1) * share > length ? length : (worker + 1) * share;
     Partial partial = Step::identity();
     for (auto i = share == 0 ? worker : worker * share; i < end; i += share == 0 ? workers : 1) {
       step.template run<1, 1>(i, partial);
@@ -55,7 +56,8 @@ void run_plainly(const Exec& exec, const char* label, const Step& step, std::siz
   constexpr std::size_t group = 64;
 
   const std::size_t workers = std::clamp<std::size_t>(length, 1, most_workers);
-  PlainKernel<Step> kernel{step, length, workers, is_host ? length / workers : 0, nullptr};
+  PlainKernel<Step> kernel{step, length, workers, is_host ? divide_up(length, workers) : 0,
+                           nullptr};
   if constexpr (Step::has_result) {
     Scratch scratch(exec);
     kernel.partials =

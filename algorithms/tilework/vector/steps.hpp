@@ -81,7 +81,7 @@ struct Table {
 
   template <class Index>
   KOKKOS_FORCEINLINE_FUNCTION element_of<Elements> operator()(Index index) const {
-    return admits(index) ? elements(index, 0) : element_of<Elements>{};
+    return admits(index) ? elements[index] : element_of<Elements>{};
   }
 };
 
@@ -108,7 +108,7 @@ struct Scatter : WithoutPartial {
     TILEWORK_UNROLL
     for (int k = 0; k < N; ++k) {
       if (!table.admits(places[k])) continue;
-      T& element = table.elements(places[k], 0);
+      T& element = table.elements[places[k]];
       if constexpr (!Adds) {
         element = values[k];
       } else if (has_one_thread) {

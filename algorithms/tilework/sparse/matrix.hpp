@@ -1,0 +1,87 @@
+// The matrix type, and its product with a vector as an expression.
+#pragma once
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <tilework/vector.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <string>
+
+namespace tilework {
+namespace detail::crs {
+
+template <class Exec>
+using Rows = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::size_t>>;
+
+template <class View, class Exec>
+View unset(const Exec& exec, const char* label, std::size_t size) {
+  return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)), size);
+}
+
+template <class Integer>
+void require_countable(const char* function, const char* what, double count) {
+  constexpr auto most = std::numeric_limits<Integer>::max();
+  if (count < static_cast<double>(most)) return;
+  refuse(function, std::string("the matrix has too many ") + what + "; its type holds fewer than " +
+                       std::to_string(most));
+}
+
+template <class Offsets, class Columns, class Values, class Elements>
+struct RowProduct {
+  static constexpr std::size_t element_bytes = 32;
+
+  Offsets offsets;
+  Columns columns;
+  Values values;
+  Elements x;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(std::size_t row) const {
+    decltype(values[0] * x[0]) sum = 0;
+    const std::size_t end = offsets[row + 1];
+    for (std::size_t entry = offsets[row]; entry < end; ++entry) {
+      sum += values[entry] * x[columns[entry]];
+    }
+    return sum;
+  }
+};
+
+template <class Matrix, class X>
+struct Product : VectorExpression {
+  Matrix matrix;
+  X x;
+
+  template <class Binder>
+  auto bind(Binder& binder) const {
+    require_same_extent(binder.accesses().function(),
+                        {"a row of the matrix", static_cast<std::size_t>(matrix.numCols())},
+                        {"its factor", x.size()});
+    binder.accesses().require_length(matrix.numRows());
+    auto offsets = binder.read_anywhere(matrix.graph.row_map);
+    auto columns = binder.read_anywhere(matrix.graph.entries);
+    auto values = binder.read_anywhere(matrix.values);
+    auto elements = binder.read_anywhere(x);
+    using Row =
+        RowProduct<decltype(offsets), decltype(columns), decltype(values), decltype(elements)>;
+    return vec::call(Row{offsets, columns, values, elements}, vec::Position{});
+  }
+};
+
+}  // namespace detail::crs
+
+namespace sparse {
+
+/// A Kokkos Kernels matrix for `Exec`. `Offset` limits the number of entries.
+template <class T, class Exec = Kokkos::DefaultExecutionSpace, class Offset = int>
+using Matrix = KokkosSparse::CrsMatrix<T, int, Kokkos::Device<Exec, typename Exec::memory_space>,
+                                       void, Offset>;
+
+/// The vector expression `matrix` times `x`, for any CrsMatrix. The same call cannot write `x`. A
+/// row is one thread's work, so on a GPU KokkosSparse::spmv is faster for long rows.
+template <class CrsMatrix, class X>
+detail::crs::Product<CrsMatrix, X> product(CrsMatrix&& matrix, X&& x) {
+  return {{}, std::forward<CrsMatrix>(matrix), std::forward<X>(x)};
+}
+
+}  // namespace sparse
+}  // namespace tilework

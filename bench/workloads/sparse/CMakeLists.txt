@@ -1,0 +1,3 @@
+if(TARGET tilework::sparse)
+  tilework_add_workloads(sparse SOURCES tilework.cpp kokkos_kernels.cpp LIBRARIES tilework::sparse)
+endif()

@@ -1,0 +1,78 @@
+// The peer of the solver's workload: the same algorithm in Kokkos Kernels calls.
+#include <KokkosBlas1_axpby.hpp>
+#include <KokkosBlas1_dot.hpp>
+#include <KokkosBlas1_mult.hpp>
+#include <KokkosBlas1_nrm2.hpp>
+#include <KokkosSparse_spmv.hpp>
+#include <memory>
+
+#include "problem.hpp"
+
+namespace tilework::bench::solver {
+namespace {
+
+template <class Exec>
+class KernelsSolver {
+  using Problem = Poisson<Exec, f64>;
+  using Vector = typename Problem::Vector;
+
+ public:
+  explicit KernelsSolver(Problem& problem) : s_(problem) {
+    Kokkos::deep_copy(inverse_diagonal_, 1.0 / 6);
+  }
+
+  /// Like ours, it takes x as a first guess, watches the residual's norm, and ends on the true one.
+  void solve() {
+    Kokkos::deep_copy(s_.exec, s_.x, 0.0);
+    const double b_norm = KokkosBlas::nrm2(s_.b);
+    double r_norm = true_residual();
+    KokkosBlas::mult(0.0, p_, 1.0, inverse_diagonal_, r_);
+    double rz = KokkosBlas::dot(r_, p_);
+    for (std::size_t i = 0; i < s_.iterations && r_norm > 1e-20 * b_norm; ++i) {
+      spmv(p_, q_);
+      const double alpha = rz / KokkosBlas::dot(p_, q_);
+      KokkosBlas::axpy(alpha, p_, s_.x);
+      KokkosBlas::axpy(-alpha, q_, r_);
+      r_norm = KokkosBlas::nrm2(r_);
+      KokkosBlas::mult(0.0, q_, 1.0, inverse_diagonal_, r_);
+      const double next_rz = KokkosBlas::dot(r_, q_);
+      KokkosBlas::axpby(1.0, q_, next_rz / rz, p_);
+      rz = next_rz;
+    }
+    true_residual();
+  }
+
+ private:
+  double true_residual() {
+    spmv(s_.x, r_);
+    KokkosBlas::axpby(1.0, s_.b, -1.0, r_);
+    return KokkosBlas::nrm2(r_);
+  }
+
+#if defined(KOKKOSKERNELS_VERSION) && KOKKOSKERNELS_VERSION >= 40300
+  // A handle keeps the analysis of the matrix from one product to the next.
+  KokkosSparse::SPMVHandle<Exec, typename Problem::Matrix, Vector, Vector> handle_;
+  void spmv(const Vector& x, const Vector& y) {
+    KokkosSparse::spmv(s_.exec, &handle_, "N", 1.0, s_.matrix, x, 0.0, y);
+  }
+#else
+  void spmv(const Vector& x, const Vector& y) {
+    KokkosSparse::spmv("N", 1.0, s_.matrix, x, 0.0, y);
+  }
+#endif
+
+  Problem& s_;
+  Vector r_ = s_.vector();
+  Vector p_ = s_.vector();
+  Vector q_ = s_.vector();
+  Vector inverse_diagonal_ = s_.vector();
+};
+
+const auto kernels_cg_is_registered = cg_workload().peer(
+    "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and axpby",
+    [](auto& p) {
+      return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p)] { solver->solve(); };
+    });
+
+}  // namespace
+}  // namespace tilework::bench::solver

@@ -1,0 +1,5 @@
+if(TARGET tilework::sparse)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  tilework_add_test(sparse_test SOURCES ${sources} LIBRARIES tilework::sparse tilework::io)
+  set_target_properties(sparse_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()

@@ -1,0 +1,171 @@
+// Tests of conjugate gradients: what it solves, and what it says when it cannot.
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <stdexcept>
+
+#include "matrices.hpp"
+
+namespace tilework::test {
+namespace {
+
+using sparse::Outcome;
+
+template <class Exec>
+struct Solver : testing::Test {
+  std::vector<double> x;
+
+  /// Solves from zero, and holds the reported residual against one computed here.
+  sparse::SolveResult solve(const io::Triplets& a, const std::vector<double>& b,
+                            const sparse::SolveOptions& options = {}) {
+    const auto solution = to_device<Exec>(std::vector<double>(b.size()));
+    auto result = sparse::conjugate_gradient(Exec{}, assembled<Exec>(a), to_device<Exec>(b),
+                                             solution, options);
+    x = to_host(solution);
+    const auto image = times(a, x);
+    double r_norm = 0;
+    double b_norm = 0;
+    for (std::size_t i = 0; i < b.size(); ++i) {
+      r_norm = std::hypot(r_norm, b[i] - image[i]);
+      b_norm = std::hypot(b_norm, b[i]);
+    }
+    if (std::isfinite(result.residual) && b_norm > 0) {
+      EXPECT_NEAR(result.residual, r_norm / b_norm, 1e-11 + 1e-3 * result.residual);
+    }
+    return result;
+  }
+};
+TYPED_TEST_SUITE(Solver, Backends);
+
+/// A band of `reach` entries on each side, with rows and columns scaled over six decades.
+io::Triplets band(int size, int reach, double spread = 1000) {
+  io::Triplets a{size, size, {}, {}, {}};
+  const auto scale = [&](int i) { return std::pow(spread, std::sin(i)); };
+  for (int i = 0; i < size; ++i) {
+    for (int j = std::max(i - reach, 0); j <= std::min(i + reach, size - 1); ++j) {
+      add_entry(a, i, j, (i == j ? 2 * reach + 0.5 : -1) * scale(i) * scale(j));
+    }
+  }
+  return a;
+}
+
+TYPED_TEST(Solver, FindsAKnownSolutionForShortAndLongRowsAtAnyScale) {
+  for (const auto& [reach, value] : {std::pair{1, 1.0}, {20, 1.0}, {1, 1e200}, {1, 1e-200}}) {
+    const auto a = band(1500, reach, 3);
+    const auto result = this->solve(a, times(a, std::vector(1500, value)), {.tolerance = 1e-12});
+    EXPECT_TRUE(result.converged()) << result.message;
+    EXPECT_LE(result.residual, 1e-12);
+    EXPECT_THAT(this->x, testing::Each(testing::DoubleNear(value, 1e-8 * value)));
+  }
+}
+
+TYPED_TEST(Solver, IsPreconditionedByTheDiagonal) {
+  const auto a = band(1500, 1);
+  std::size_t calls = 0;
+  const auto count = [&](std::size_t iteration, double) { EXPECT_EQ(iteration, ++calls); };
+  const auto result = this->solve(a, times(a, std::vector(1500, 1.0)), {.progress = count});
+  EXPECT_TRUE(result.converged());
+  EXPECT_EQ(result.iterations, calls);
+  EXPECT_LT(result.iterations, 40U);  // The error halves at each; unscaled it would take thousands.
+}
+
+TYPED_TEST(Solver, ClaimsNoToleranceThatOnlyItsRecurrenceReaches) {
+  const auto a = band(300, 2, 3);
+  const std::vector b(300, 1.0);
+  const auto result = this->solve(a, b, {.tolerance = 1e-20});
+  EXPECT_EQ(result.outcome, Outcome::stagnated);
+  EXPECT_LT(result.residual, 1e-13);
+  const auto limited = this->solve(a, b, {.max_iterations = 3});
+  EXPECT_EQ(limited.outcome, Outcome::iteration_limit);
+  EXPECT_EQ(limited.iterations, 3U);
+}
+
+TYPED_TEST(Solver, SaysWhatIsWrongWithASystem) {
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  const double infinity = std::numeric_limits<double>::infinity();
+  const struct {
+    std::vector<double> a, b;
+    Outcome outcome;
+    const char* words;
+  } systems[] = {
+      {{2, 1, 1 + 1e-14, 2}, {1, 0}, Outcome::converged, "converged"},
+      {{2, 1, 1, 2}, {0, 0}, Outcome::converged, "converged"},
+      {{2, 1, 1.00001, 2}, {1, 0}, Outcome::not_symmetric, "differs from column"},
+      {{1e30, 1, 0, 2}, {1, 0}, Outcome::not_symmetric, "row 2 differs"},
+      {{2, 1, 1, -2}, {1, 0}, Outcome::not_positive_definite, "row 2,"},
+      {{0, 1, 1, 2}, {1, 0}, Outcome::not_positive_definite, "row 1,"},
+      {{1, 2, 2, 1}, {1, 0}, Outcome::not_positive_definite, "p.Ap"},
+      {{1, 1, 1, 1}, {1, -1}, Outcome::not_positive_definite, "p.Ap"},
+      {{2, nan, nan, 2}, {1, 0}, Outcome::not_finite, "NaN"},
+      {{2, 1, 1, 2}, {infinity, 0}, Outcome::not_finite, "infinity"},
+  };
+  for (const auto& system : systems) {
+    const auto result = this->solve({2, 2, {0, 0, 1, 1}, {0, 1, 0, 1}, system.a}, system.b);
+    EXPECT_EQ(result.outcome, system.outcome) << result.message;
+    EXPECT_THAT(result.message, testing::HasSubstr(system.words));
+  }
+  EXPECT_TRUE(this->solve({}, {}).converged());
+
+  const auto refused = [](const char* words) {
+    return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(words));
+  };
+  const auto solving = [&](const io::Triplets& a) {
+    return [this, a] { static_cast<void>(this->solve(a, {1, 1})); };
+  };
+  EXPECT_THAT(solving({2, 3, {}, {}, {}}), refused("not square: it has 2 rows and 3 columns"));
+  EXPECT_THAT(solving(band(3, 1)), refused("extent 3 and b has extent 2"));
+}
+
+TYPED_TEST(Solver, FindsOneWrongEntryAmongMany) {
+  auto a = band(20'000, 2, 1);
+  add_entry(a, 12'345, 77, 1e-5);
+  EXPECT_THAT(this->solve(a, std::vector(20'000, 1.0)).message,
+              testing::AnyOf(testing::HasSubstr("row 12346 "), testing::HasSubstr("row 78 ")));
+}
+
+TYPED_TEST(Solver, TakesAsManyIterationsAsSciPyOnRealMatrices) {
+  const std::filesystem::path data = TILEWORK_TEST_DATA;
+  if (data.empty()) GTEST_SKIP() << "TILEWORK_TEST_DATA is not set";
+  for (const auto& [name, iterations] : {std::pair{"1138_bus.mtx", 936.0}, {"ani4.mtx", 340.0}}) {
+    const auto a = io::read_matrix_market(data / "matrices" / name);
+    const auto result = this->solve(a, times(a, std::vector(a.row_count, 1.0)));
+    EXPECT_TRUE(result.converged()) << name;
+    EXPECT_NEAR(result.iterations, iterations, 0.1 * iterations) << name;
+  }
+}
+
+/// 3 on the diagonal, -1 below it and `above` above it, in float and with no preconditioner.
+struct Tridiagonal {
+  using value_type = float;
+  using Vector = Kokkos::View<float*>;
+
+  float above = -1;
+
+  std::size_t size() const { return 500; }
+
+  void apply(const Kokkos::DefaultExecutionSpace& exec, const Vector& x, const Vector& y) const {
+    const auto head = Kokkos::make_pair(0, 499);
+    const auto tail = Kokkos::make_pair(1, 500);
+    copy(exec, 3 * x, y);
+    axpy(exec, -1.0F, Vector(x, head), Vector(y, tail));
+    axpy(exec, above, Vector(x, tail), Vector(y, head));
+  }
+};
+
+TEST(OperatorSolver, ReusesItsMemoryStartsFromTheGuessAndChecksSymmetry) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  std::vector<float> right(500, 1);
+  right.front() = right.back() = 2;
+  const auto b = to_device<Exec>(right);
+  const auto x = to_device<Exec>(std::vector<float>(500));
+  sparse::ConjugateGradient solver(Exec{}, Tridiagonal{});
+  EXPECT_TRUE(solver.solve(b, x).converged());
+  EXPECT_THAT(to_host(x), testing::Each(testing::FloatNear(1, 5e-3F)));
+  EXPECT_EQ(solver.solve(b, x).iterations, 0U);
+  EXPECT_THROW(static_cast<void>(solver.solve(b, b)), std::invalid_argument);
+  EXPECT_EQ(sparse::conjugate_gradient(Exec{}, Tridiagonal{-0.9F}, b, x).outcome,
+            Outcome::not_symmetric);
+}
+
+}  // namespace
+}  // namespace tilework::test
