@@ -1,0 +1,10 @@
+if(NOT TARGET tilework::sparse)
+  message(STATUS "Tilework: no Kokkos Kernels found, so tilework-cg is not built")
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+
+add_executable(tilework-cg main.cpp options.cpp)
+tilework_program_flags(tilework-cg)
+target_link_libraries(tilework-cg PRIVATE tilework::sparse tilework::io CLI11::CLI11)
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)

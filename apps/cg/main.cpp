@@ -1,0 +1,146 @@
+// tilework-cg: reads or generates a sparse system, solves it and writes the solution.
+#include <unistd.h>
+
+#include <cstdio>
+#include <exception>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <tilework/containers/buffer.hpp>
+#include <tilework/io/matrix_market.hpp>
+#include <tilework/sparse.hpp>
+#include <vector>
+
+#include "../backend.hpp"
+#include "options.hpp"
+
+namespace tilework::apps::cg {
+namespace {
+
+template <class Exec>
+using Matrix = sparse::Matrix<double, Exec, std::size_t>;
+
+template <class T, class Exec>
+Buffer<T, typename Exec::memory_space> uploaded(const Exec& exec, const std::vector<T>& values) {
+  Buffer<T, typename Exec::memory_space> buffer;
+  buffer.upload(exec, values);
+  return buffer;
+}
+
+// Linux would grant the memory, and then kill the process without a word.
+void require_host_memory(const std::vector<int>& grid) {
+  constexpr double bytes_per_row = 148;  // 7 entries, an offset and 7 vectors
+  const double needed = bytes_per_row * grid[0] * grid[1] * grid[2];
+  const double present = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (needed <= present) return;
+  char text[160];
+  std::snprintf(text, sizeof(text),
+                "this grid needs %.4g GB of memory, but the machine has %.4g GB", needed / 1e9,
+                present / 1e9);
+  throw std::invalid_argument(text);
+}
+
+template <class Exec>
+Matrix<Exec> load_matrix(const Exec& exec, const Options& options) {
+  if (const auto& grid = options.poisson; !grid.empty()) {
+    if (detail::is_cpu<Exec>) require_host_memory(grid);
+    return sparse::poisson_3d<Matrix<Exec>>(exec, grid[0], grid[1], grid[2]);
+  }
+  const io::Triplets file = io::read_matrix_market(options.matrix);
+  // These come before assembly, or a size line alone could claim gigabytes.
+  const auto shape = std::to_string(file.row_count) + " x " + std::to_string(file.column_count);
+  if (file.row_count != file.column_count) {
+    throw io::FileError(options.matrix, "the matrix is not square: it is " + shape);
+  }
+  if (file.values.size() < static_cast<std::size_t>(file.row_count)) {
+    throw io::FileError(options.matrix, "the matrix is not positive definite: it is " + shape +
+                                            ", with too few entries to fill its diagonal");
+  }
+  return sparse::assemble<Matrix<Exec>>(exec, file.row_count, file.column_count,
+                                        uploaded(exec, file.rows), uploaded(exec, file.columns),
+                                        uploaded(exec, file.values));
+}
+
+/// Prints iterations 1, 10, 100 and so on, and one every two seconds.
+auto progress_printer(const Kokkos::Timer& timer) {
+  return [&timer, next = std::size_t{1}, last = 0.0](std::size_t count, double residual) mutable {
+    if (count < next && timer.seconds() < last + 2) return;
+    if (count >= next) next *= 10;
+    last = timer.seconds();
+    std::fprintf(stderr, "  iteration %zu: about %.2e\n", count, residual);
+  };
+}
+
+template <class Exec>
+int solve(const Exec& exec, const Options& options) {
+  const Kokkos::Timer timer;
+  const Matrix<Exec> matrix = load_matrix(exec, options);
+  const std::size_t size = matrix.numRows();
+  std::printf("matrix      %zu x %zu, %zu entries\nbackend     %s\n", size, size, matrix.nnz(),
+              backend_name<Exec>().c_str());
+  std::fflush(stdout);
+
+  Buffer<double, typename Exec::memory_space> b(exec, size);
+  const Buffer<double, typename Exec::memory_space> x(exec, size);
+  if (options.rhs) {
+    b.upload(exec, io::read_matrix_market_vector(*options.rhs, matrix.numRows()));
+  } else {
+    fill(exec, x, 1.0);
+    copy(exec, sparse::product(matrix, x), b);
+    fill(exec, x, 0.0);
+  }
+
+  sparse::ConjugateGradient solver(exec, matrix);
+  const double setup_seconds = timer.seconds();
+  const auto result =
+      solver.solve(b, x, {options.tolerance, options.max_iterations, progress_printer(timer)});
+  const double seconds = timer.seconds() - setup_seconds;
+  if (!result.converged() && result.outcome != sparse::Outcome::iteration_limit &&
+      result.outcome != sparse::Outcome::stagnated) {
+    throw std::invalid_argument(result.message);
+  }
+  if (!options.rhs && size > 0 && result.iterations == 0) {
+    throw std::invalid_argument("the matrix is not positive definite: its rows sum to zero");
+  }
+
+  std::printf("iterations  %zu\nresidual    %.3e\ntime        %.3g s, after %.3g s of set-up\n%s\n",
+              result.iterations, result.residual, seconds, setup_seconds, result.message.c_str());
+  std::fflush(stdout);
+  if (!options.out) return result.converged() ? 0 : not_converged;
+  if (!result.converged()) {
+    std::fprintf(stderr, "tilework-cg: %s was not written\n", options.out->c_str());
+    return not_converged;
+  }
+  std::vector<double> solution;
+  x.download(exec, solution);
+  io::write_matrix_market_vector(*options.out, solution);
+  return 0;
+}
+
+void require_usable_output(const Options& options) {
+  if (!options.out) return;
+  for (const std::string& input : {options.matrix, options.rhs.value_or("")}) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(input, *options.out, missing)) {
+      throw io::FileError(*options.out, "--out would overwrite an input");
+    }
+  }
+  io::require_writable(*options.out);
+}
+
+}  // namespace
+}  // namespace tilework::apps::cg
+
+int main(int argc, char** argv) try {
+  using namespace tilework::apps;
+  cg::Options options;
+  if (const auto code = cg::parse_options(argc, argv, options)) return *code;
+  cg::require_usable_output(options);
+  int only_the_name = 1;
+  const Kokkos::ScopeGuard kokkos(only_the_name, argv);
+  return run_on_backend(options.backend,
+                        [&](const auto& exec) { return cg::solve(exec, options); });
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "tilework-cg: %s\n", error.what());
+  return tilework::apps::cg::bad_input;
+}
