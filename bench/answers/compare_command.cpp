@@ -79,8 +79,7 @@ void print_comparison(std::ostream& out, Comparison comparison, const CompareOpt
   out << grid.text() << "\n";
   for (const auto& warning : comparison.warnings) out << "Warning: " << printable(warning) << "\n";
   out << counted(comparison.cases.size(), "case") << ": " << join(counts, ", ") << " (threshold "
-      << options.threshold_percent << "%, confidence " << options.confidence_percent
-      << "% for all cases together)\n";
+      << options.threshold_percent << "%, confidence " << options.confidence_percent << "%)\n";
   if (comparison.count(Change::cannot_tell) > 0) {
     out << "More rounds, a quieter machine or a wider --threshold would decide more cases.\n";
   }

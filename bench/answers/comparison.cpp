@@ -9,6 +9,7 @@
 
 #include "answers/arguments.hpp"
 #include "answers/hardware.hpp"
+#include "answers/intervals.hpp"
 #include "answers/remarks.hpp"
 #include "answers/text.hpp"
 #include "model/errors.hpp"
@@ -94,10 +95,34 @@ std::optional<std::pair<Change, std::string>> mismatch(const Match& match) {
   return {};
 }
 
-Change judge_change(const Interval& interval, double limit) {
-  if (interval.low > limit) return Change::slower;
-  if (interval.high < 1 / limit) return Change::faster;
-  return interval.low >= 1 / limit && interval.high <= limit ? Change::same : Change::cannot_tell;
+RowPair pair_rows(const Match& match, const Context& before, const Context& after) {
+  const Row& a = *match.before.row;
+  const Row& b = *match.after.row;
+  const bool same_host = before.host_name == after.host_name;
+  if (same_host && !before.date.empty() && before.date == after.date) {
+    return {&a, &b, RowPair::Design::same_run};
+  }
+  const bool alike = a.backend == b.backend && cpu_threads(a) == cpu_threads(b) &&
+                     hardware_of(a, before.machine) == hardware_of(b, after.machine);
+  // One build on two hosts or GPUs compares those; two builds on like hardware compare the builds.
+  const bool one_machine =
+      alike && ((same_host && a.device == b.device) || before.build != after.build);
+  return {&a, &b, one_machine ? RowPair::Design::same_machine : RowPair::Design::other_machine};
+}
+
+// One false "slower" spoils a whole suite, so a change must clear the margin of all cases. A suite
+// passes only if every case does, so "same" needs no such allowance.
+void judge_shift(const Shift& shift, double threshold, ComparedCase& entry) {
+  const double size = std::abs(shift.estimate);
+  double margin = shift.margin;
+  if (size > std::max(threshold, margin)) {
+    entry.change = shift.estimate > 0 ? Change::slower : Change::faster;
+  } else if (size + shift.alone_margin <= threshold) {
+    entry.change = Change::same;
+    margin = shift.alone_margin;
+  }
+  entry.interval = {std::exp(shift.estimate), std::exp(shift.estimate - margin),
+                    std::exp(shift.estimate + margin)};
 }
 
 std::vector<std::string> differences(const Context& before, const Context& after,
@@ -113,7 +138,7 @@ std::vector<std::string> differences(const Context& before, const Context& after
   if (!before.machine.gpus.empty() && !after.machine.gpus.empty()) {
     check("GPU driver", before.machine.gpus[0].driver, after.machine.gpus[0].driver);
   }
-  for (const auto& [a, b] : pairs) {
+  for (const auto& [a, b, design] : pairs) {
     if (on_gpu(*a) && on_gpu(*b)) {
       check("GPU", hardware_of(*a, before.machine), hardware_of(*b, after.machine));
     } else if (a->backend == b->backend) {
@@ -148,7 +173,7 @@ int Comparison::exit_code() const {
 }
 
 Comparison compare(const Report& before, const Report& after, const CompareOptions& options) {
-  const double limit = std::exp(log_threshold(options.threshold_percent));
+  const double threshold = log_threshold(options.threshold_percent);
   if (!(options.confidence_percent >= 50 && options.confidence_percent < 100)) {
     throw BadInput("--confidence must be a percentage from 50 to below 100");
   }
@@ -165,7 +190,7 @@ Comparison compare(const Report& before, const Report& after, const CompareOptio
     if (const auto verdict = mismatch(match)) {
       std::tie(entry.change, entry.note) = *verdict;
     } else {
-      pairs.push_back({match.before.row, match.after.row});
+      pairs.push_back(pair_rows(match, before.context, after.context));
       paired.push_back(comparison.cases.size());
     }
     comparison.cases.push_back(std::move(entry));
@@ -174,18 +199,26 @@ Comparison compare(const Report& before, const Report& after, const CompareOptio
     throw BadInput(before.path + ": the report has no case to compare against");
   }
 
-  const auto intervals = change_intervals(pairs, options.confidence_percent / 100);
+  const auto shifts = estimate_shifts(pairs, options.confidence_percent / 100);
+  std::vector<double> drifts;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     ComparedCase& entry = comparison.cases[paired[i]];
-    entry.interval = intervals[i];
-    if (entry.interval) {
-      entry.change = judge_change(*entry.interval, limit);
+    if (const auto& shift = shifts[i]) {
+      judge_shift(*shift, threshold, entry);
+      if (entry.change == Change::cannot_tell) drifts.push_back(shift->drift);
     } else {
       entry.note = "fewer than " + counted(least_samples, "sample");
     }
   }
 
   comparison.warnings = differences(before.context, after.context, pairs);
+  if (median(drifts) > threshold / 2) {
+    comparison.warnings.push_back(
+        "The machine's own copy speed differs by about " +
+        percent_text(std::expm1(median(drifts))) +
+        " between the runs, which widens the intervals. Measure both builds in one run: "
+        "run SUITE --worker OLD -o old.json --worker NEW -o new.json");
+  }
   if (pairs.empty()) {
     comparison.warnings.emplace_back(
         "No case is in both reports. Sizes must be equal, and so must backends unless "

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "answers/commands.hpp"
-#include "answers/intervals.hpp"
 #include "model/report.hpp"
 
 namespace tilework::bench {
@@ -15,6 +14,13 @@ namespace tilework::bench {
 enum class Change { failed, vanished, slower, cannot_tell, faster, same, added };
 
 const char* change_name(Change change);
+
+/// The new time over the old one, and the bounds that the verdict rests on.
+struct Interval {
+  double ratio = 1;
+  double low = 1;
+  double high = 1;
+};
 
 struct ComparedCase {
   std::string name;

@@ -1,6 +1,7 @@
 // Estimates how much the time of each case changed, from a few noisy samples of many cases.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -8,23 +9,30 @@
 
 namespace tilework::bench {
 
-/// The new time over the old one, and its bounds.
-struct Interval {
-  double ratio = 1;
-  double low = 1;
-  double high = 1;
-};
-
-struct RowPair {
-  const Row* before;
-  const Row* after;
-};
-
 inline constexpr std::size_t least_samples = 3;
 
-/// Intervals that all hold at once with the given confidence. A pair with fewer than
-/// `least_samples` on either side has none.
-std::vector<std::optional<Interval>> change_intervals(const std::vector<RowPair>& pairs,
-                                                      double confidence);
+struct RowPair {
+  const Row* before = nullptr;
+  const Row* after = nullptr;
+
+  enum class Design {
+    same_run,       // samples of one round met the machine in the same state
+    same_machine,   // whose drift between the runs must not count as a change
+    other_machine,  // whose speed is part of the question
+  };
+  Design design = Design::other_machine;
+};
+
+/// Logarithms of the new time over the old one.
+struct Shift {
+  double estimate = 0;
+  double margin = 0;        // on either side; holds for all cases at once
+  double alone_margin = 0;  // on one side, for this case alone
+  double drift = 0;         // of the machine, which both margins allow for
+};
+
+/// A pair with fewer than `least_samples` on either side has no shift.
+std::vector<std::optional<Shift>> estimate_shifts(const std::vector<RowPair>& pairs,
+                                                  double confidence);
 
 }  // namespace tilework::bench

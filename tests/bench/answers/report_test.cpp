@@ -1,0 +1,168 @@
+// Checks the table, the page, the charts and the CSV against figures worked out on paper.
+#include "answers/portability.hpp"
+#include "answers/table.hpp"
+#include "answers/text.hpp"
+#include "scratch.hpp"
+
+namespace tilework::bench::simulation {
+
+class ReportCommand : public Scratch {
+ protected:
+  // 8 MB a call, for which the copy takes 200 µs.
+  static Report two_backends() {
+    Report report = empty_report();
+    const auto add = [&](const char* backend, const char* impl, double time) {
+      report.rows.push_back(row(case_id("scan", 1000000, backend, impl), {time}));
+    };
+    add("serial", "tilework", 8e5);
+    add("serial", "std", 4e5);
+    add("openmp", "tilework", 2.5e5);
+    add("openmp", "std", 1e6);
+    add("openmp", "tbb", 5e5);
+    return report;
+  }
+
+  int report(const std::vector<Report>& reports) {
+    return run(report_command, {save(reports), path("page.html"), path("rows.csv"), path("svg")});
+  }
+};
+
+TEST_F(ReportCommand, PutsBackendsSideBySide) {
+  EXPECT_EQ(report({two_backends()}), exit_fine);
+  EXPECT_THAT(printed, ContainsRegex("f32 1000000 \\| 800 us +10.0 +25% +0.50x std +\\| "
+                                     "250 us +32.0 +80% +2.00x tbb\n"));
+}
+
+TEST_F(ReportCommand, ThreeBackendsWithLongPeerNamesFitATerminal) {
+  Report wide = empty_report();
+  for (const char* backend : {"serial", "openmp", "cuda"}) {
+    for (const char* impl : {"tilework", "kokkos_kernels"}) {
+      wide.rows.push_back(row(case_id("vector.axpy", 100000007, backend, impl), {1.23e7}));
+    }
+  }
+  std::stringstream table;
+  print_table(table, {&wide, 1});
+  EXPECT_THAT(table.str(), HasSubstr("[1] kokkos_kernels"));
+  for (std::string line; std::getline(table, line);) EXPECT_LE(line.size(), 120U) << line;
+}
+
+TEST_F(ReportCommand, SortsSizesByValueAndShowsAPeerThatRanAlone) {
+  Report sizes = empty_report();
+  for (const int size : {10000, 999, 2048}) {
+    sizes.rows.push_back(row(case_id("scan", size, "serial", "std"), {100}));
+  }
+  report({sizes});
+  EXPECT_THAT(printed, ContainsRegex("f32 999 \\(std\\).*f32 2\\^11 .*f32 10000 "));
+}
+
+TEST_F(ReportCommand, SaysWhatFailedWasSkippedOrIsUnfinished) {
+  Report broken = empty_report();
+  broken.context.complete = false;
+  broken.context.flags = {{"debug_build", "A debug build."}};
+  broken.failed = {{case_id("scan", 8), "crash", "signal 11"}};
+  broken.skipped = {{case_id("scan", 8, "openmp", "tbb"), "wrong", "element 3"}};
+  report({broken});
+  for (const auto& text : {printed, contents(path("page.html"))}) {
+    for (const char* remark :
+         {"tilework: crash: signal 11", "tbb: wrong: element 3", "incomplete", "A debug build."}) {
+      EXPECT_THAT(text, HasSubstr(remark));
+    }
+  }
+  EXPECT_THAT(contents(path("rows.csv")), HasSubstr("failed,\"crash: signal 11\",,,,,,,,,\r\n"));
+}
+
+TEST_F(ReportCommand, MergesNodesButNeverBuildsOrHardware) {
+  std::vector<Report> reports;
+  for (const double time : {100, 125, 250, 900, 700}) {
+    reports.push_back(empty_report("node" + decimals(time, 0)));
+    reports.back().rows = {row(case_id("scan", 100, "serial"), {time})};
+  }
+  reports[3].context.build.commit = "other";
+  reports[4].context.machine.cpu = "Zen";
+  report(reports);
+  EXPECT_THAT(printed, ContainsRegex("125 ns.*\\| 900 ns.*\\| 700 ns"));
+  EXPECT_THAT(printed, ContainsRegex("scan f32 100 +3 +-50.0% +\\+25.0% +node250"));
+}
+
+TEST_F(ReportCommand, PortabilityIsAHarmonicMeanAndZeroWhereAPlatformFails) {
+  Results results;
+  results.add(two_backends());
+  auto scores = portability(results);
+  ASSERT_EQ(scores.size(), 3U);
+  EXPECT_DOUBLE_EQ(scores[0].of_best, 2 / (1 / 0.5 + 1 / 1.0));
+  EXPECT_DOUBLE_EQ(scores[0].of_copy, 2 / (1 / 0.25 + 1 / 0.8));
+  EXPECT_DOUBLE_EQ(scores[1].of_best, 2 / (1 / 1.0 + 1 / 0.25));
+  EXPECT_EQ(scores[2].impl, "tbb");
+  EXPECT_EQ(scores[2].of_best, 0);
+
+  Report gpu = empty_report();
+  gpu.failed = {{case_id("scan", 1000000, "hip"), "wrong", "element 0"}};
+  results.add(gpu);
+  EXPECT_EQ(portability(results)[0].of_best, 0);
+}
+
+TEST_F(ReportCommand, ChartsShowEveryCurveAndTheCopyLimit) {
+  Report sweep = two_backends();
+  sweep.rows.push_back(row(case_id("scan", 1 << 23), {1 << 22}));
+  report({sweep});
+  const auto chart = contents(path("svg/scan-f32.svg"));
+  for (const char* point : {"tilework: 16.0 GB/s at 64.0 MiB", "tbb: 16.0 GB/s at 7.63 MiB",
+                            "copy limit: 40.0 GB/s at 64.0 MiB"}) {
+    EXPECT_THAT(chart, HasSubstr(point));
+  }
+  EXPECT_THAT(contents(path("page.html")), HasSubstr(chart));
+}
+
+TEST_F(ReportCommand, RowsWithoutBytesOrCopyDrawNothingOdd) {
+  Report bare = empty_report();
+  bare.rows = {row(case_id("scan", 0), {5}), row(case_id("scan", 1), {5})};
+  for (Row& entry : bare.rows) entry.copy_samples.clear();
+  report({bare});
+  EXPECT_THAT(printed + contents(path("page.html")), Not(ContainsRegex("[^a-z](nan|inf)[^a-z]")));
+}
+
+TEST_F(ReportCommand, NamesStayText) {
+  const std::string name = "=1+1\"'><script>\x1b[2J/../x";
+  Report odd = empty_report(name);
+  odd.context.machine.cpu = odd.context.date = odd.context.build.commit = name;
+  odd.context.flags = {{name, name}};
+  for (const int size : {10, 20}) {
+    for (const auto& impl : {std::string("tilework"), name}) {
+      odd.rows.push_back(row(case_id(name, size, name, impl), {100}));
+      odd.rows.back().axes[name] = odd.rows.back().call = odd.rows.back().unmet = name;
+    }
+  }
+  odd.failed = {{case_id(name, 30), name, name}};
+  report({odd, odd});
+  EXPECT_THAT(printed, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(contents(path("page.html")), Not(ContainsRegex("<script|\"'")));
+  EXPECT_THAT(contents(path("rows.csv")), HasSubstr(",\"'=1+1\"\"'><script> [2J/../x\","));
+  EXPECT_THAT(contents(path("rows.csv")), Not(ContainsRegex("[,\n]\"?=")));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path("svg")), {}), 1);
+  for (const char* formula : {"+1", "-1", "@A1", "\t=1", " =1"}) {
+    EXPECT_EQ(csv_text(formula).substr(0, 2), "\"'");
+  }
+}
+
+TEST_F(ReportCommand, CsvHasALineForEachRow) {
+  report({two_backends()});
+  const auto csv = contents(path("rows.csv"));
+  EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 6);
+  EXPECT_EQ(std::count(csv.begin(), csv.end(), ','), 6 * 27);
+  EXPECT_THAT(csv, HasSubstr("ok,\"\",1,250000,250000,250000,8000000,3.2e+10,0.8,0,0\r\n"));
+}
+
+TEST_F(ReportCommand, NeverWritesOverAReport) {
+  const auto files = save({two_backends(), two_backends()});
+  const auto before = contents(files[0]);
+  std::filesystem::create_symlink(files[0], path("link"));
+  EXPECT_THAT([&] { run(report_command, {{files[1]}, "", files[0], ""}); }, refused("--csv"));
+  EXPECT_THAT([&] { run(report_command, {files, path("link"), "", ""}); }, refused("--html"));
+  EXPECT_EQ(contents(files[0]), before);
+}
+
+TEST_F(ReportCommand, RefusesAFolderWithoutReports) {
+  EXPECT_THAT([&] { run(report_command, {{path("")}, "", "", ""}); }, refused("no .json file"));
+}
+
+}  // namespace tilework::bench::simulation
