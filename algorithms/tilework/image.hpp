@@ -1,0 +1,17 @@
+// Image pipelines: the engine and every operator.
+#pragma once
+
+#include <tilework/image/apply.hpp>
+#include <tilework/image/histogram.hpp>
+#include <tilework/image/integral.hpp>
+#include <tilework/image/operators/box.hpp>
+#include <tilework/image/operators/canny.hpp>
+#include <tilework/image/operators/correlation.hpp>
+#include <tilework/image/operators/derivatives.hpp>
+#include <tilework/image/operators/gaussian.hpp>
+#include <tilework/image/operators/grey.hpp>
+#include <tilework/image/operators/harris.hpp>
+#include <tilework/image/operators/median.hpp>
+#include <tilework/image/operators/morphology.hpp>
+#include <tilework/image/statistics.hpp>
+#include <tilework/image/windows.hpp>

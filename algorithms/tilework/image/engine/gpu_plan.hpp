@@ -1,0 +1,159 @@
+// The GPU executor's tuning: the sizes of tiles and blocks, and the shared memory that they take.
+#pragma once
+
+#include <tilework/image/engine/gpu_block.hpp>
+
+#include <array>
+#include <numeric>
+
+namespace tilework::image::detail {
+
+struct TileSize {
+  int columns;
+  int rows;
+};
+
+#ifndef TW_ROWS
+#define TW_ROWS 32
+#endif
+#ifndef TW_BLOCK
+#define TW_BLOCK 4
+#endif
+#ifndef TW_THREADS
+#define TW_THREADS 128
+#endif
+#ifndef TW_BYTES
+#define TW_BYTES 40
+#endif
+/// A chain takes the first of these that fits.
+inline constexpr std::array<TileSize, 7> tile_sizes{
+    {{256, TW_ROWS}, {128, TW_ROWS}, {128, 16}, {64, 16}, {32, 16}, {32, 8}, {16, 4}}};
+inline constexpr int tile_memory = TW_BYTES << 10;
+inline constexpr int block_team_threads = TW_THREADS;
+inline constexpr int window_team_threads = 256;
+
+/// Chains with run-time radii have tiles of this size, with room for the largest halo that fits.
+inline constexpr TileSize runtime_tile_size{64, 32};
+
+/// The most registers that one window may take.
+inline constexpr int register_window_words = 49;
+
+/// Each tile computes the halo of a chain's later stages again, so beyond this fusing is slower.
+inline constexpr int gpu_fused_radius = 6;
+inline constexpr int gpu_fused_stages = 6;
+
+template <class Node>
+inline constexpr bool is_all_static = true;
+template <class Op, class... Inputs>
+inline constexpr bool is_all_static<Stage<Op, Inputs...>> =
+    HasStaticRadii<Op>&& is_all_static<typename FirstOf<Inputs...>::type>;
+
+/// The radii of `Op`, or `room` where they are known only at run time.
+template <class Op>
+constexpr TileSize radii_within(int room) {
+  if constexpr (HasStaticRadii<Op>) {
+    return {Op::radius_x, Op::radius_y};
+  } else {
+    return {room, room};
+  }
+}
+
+/// What each thread computes at a time of `Node`, whose channels are stored as `T`: a block in
+/// registers where the window is small, and otherwise one element through a window on the tile.
+template <class Node, class T, bool IsStatic>
+struct BlockShape;
+
+template <class Op, class... Inputs, class T, bool IsStatic>
+struct BlockShape<Stage<Op, Inputs...>, T, IsStatic> {
+  using Node = Stage<Op, Inputs...>;
+  static constexpr TileSize radii = radii_within<Op>(0);
+  static constexpr int area = (2 * radii.columns + 1) * (2 * radii.rows + 1);
+  static constexpr int words =
+      (0 + ... + (seen_channels<Op, Inputs> * (sizeof(typename Inputs::Scalar) > 4 ? 2 : 1)));
+  static constexpr int out_bytes = sizeof(T) * Node::channels / Node::elements;
+
+  static constexpr bool in_registers = IsStatic && area * words <= register_window_words;
+  static constexpr bool is_paired =
+      in_registers && PacksBytes<Op> && Node::shrink == 1 && std::is_same_v<T, std::uint8_t>;
+  /// In elements: 16 bytes of the result, or fewer if the window would take too many registers.
+  static constexpr int columns = !in_registers      ? 1
+                                 : is_paired        ? 2 * pair_distance
+                                 : Node::shrink > 1 ? 4 * Node::elements
+                                                    : clamped(16 / std::gcd(16, out_bytes), 4,
+                                                              area* words > 9 ? 8 : 16);
+  static constexpr int rows = !in_registers || radii.rows == 0 ? 1
+                              : Node::shrink > 1               ? 2
+                                                               : TW_BLOCK;
+};
+
+KOKKOS_FORCEINLINE_FUNCTION constexpr int round_up(int value, int step) {
+  return (value + step - 1) / step * step;
+}
+
+/// The columns that whole blocks take, to cover `columns` of a stage.
+template <class Shape>
+KOKKOS_FORCEINLINE_FUNCTION constexpr int covered_columns(int columns) {
+  constexpr int elements = Shape::Node::elements;
+  return (round_up(columns * elements, Shape::columns) + elements - 1) / elements;
+}
+
+/// The largest tile of `Node`, which holds `Columns` by `Rows` pixels and starts `Halo` columns
+/// left of a multiple of 16. `Room` is the largest run-time radius, or 0 if all radii are static.
+template <class Node, class T, int Columns, int Rows, int Halo, int Room>
+struct TilePlan {
+  static constexpr int pixel_bytes = sizeof(T) * Node::channels;
+  static constexpr bool has_static_lead = Room == 0;
+  /// The bytes before each row, so that chunks are aligned in the image and in the tile.
+  static constexpr int lead =
+      has_static_lead ? wrapped(-Halo * pixel_bytes, chunk_bytes) : chunk_bytes - 1;
+  static constexpr int pitch = round_up(lead + Columns * pixel_bytes, chunk_bytes);
+  static constexpr int own_bytes = pitch * Rows;
+  static constexpr int near_bytes = own_bytes;
+  static constexpr int far_bytes = 0;
+};
+
+template <class Op, class... Inputs, class T, int Columns, int Rows, int Halo, int Room>
+struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
+  using Node = Stage<Op, Inputs...>;
+  using Shape = BlockShape<Node, T, Room == 0>;
+  static constexpr TileSize radii = radii_within<Op>(Room);
+  static constexpr int columns = covered_columns<Shape>(Columns);
+  static constexpr int rows = round_up(Rows, Shape::rows);
+  static constexpr int blocks_across = (Columns * Node::elements - 1) / Shape::columns + 1;
+
+  template <class Input>
+  using Of =
+      TilePlan<Input, typename Input::Scalar, (columns - 1) * Node::shrink + 1 + 2 * radii.columns,
+               (rows - 1) * Node::shrink + 1 + 2 * radii.rows, Halo * Node::shrink + radii.columns,
+               Room>;
+
+  static constexpr int lead = 0;
+  static constexpr int pitch = round_up(columns * sizeof(T) * Node::channels, chunk_bytes);
+  static constexpr int own_bytes = pitch * rows;
+  // Stages take turns in two areas: a tile lies in the near one, and its inputs in the far one.
+  static constexpr int near_bytes = greater(own_bytes, (0 + ... + Of<Inputs>::far_bytes));
+  static constexpr int far_bytes = (0 + ... + Of<Inputs>::near_bytes);
+};
+
+/// The plan of a whole chain: candidate `Choice` or a later one.
+template <class Node, class T, int Choice = 0>
+struct ChainPlan {
+  static constexpr std::array<int, 6> rooms{64, 32, 24, 16, 8, 4};
+  static constexpr bool is_static = is_all_static<Node>;
+  static constexpr bool is_last = Choice + 1 == (is_static ? tile_sizes.size() : rooms.size());
+  static constexpr int columns = (is_static ? tile_sizes[Choice] : runtime_tile_size).columns;
+  static constexpr int rows = (is_static ? tile_sizes[Choice] : runtime_tile_size).rows;
+  static constexpr int room = is_static ? 0 : rooms[Choice];
+  using Root = TilePlan<Node, T, columns, rows, 0, room>;
+  static constexpr bool fits = Root::near_bytes + Root::far_bytes <= tile_memory;
+
+  static auto chosen() {
+    if constexpr (fits || is_last) {
+      return ChainPlan{};
+    } else {
+      return ChainPlan<Node, T, Choice + 1>::chosen();
+    }
+  }
+};
+
+}  // namespace tilework::image::detail

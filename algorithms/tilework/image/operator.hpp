@@ -1,0 +1,163 @@
+// What an image operator is, and how operators combine.
+//
+// A local operator has `radius_x` and `radius_y`, and an `operator()` that takes one window for
+// each input and returns a pixel. It may also have these static members:
+//   per_channel  true: the windows give numbers, and it is called for each channel.
+//   shrink       n: it is called at every n-th column of every n-th row.
+//   channels     the only number of input channels that it compiles for.
+//   packs_bytes  true: it maps bytes to bytes, and works on a BytePair too.
+// An operator that depends on the input's channel type T has `for_type<T>()`, which returns
+// another.
+#pragma once
+
+#include <tilework/image/border.hpp>
+
+#include <type_traits>
+
+namespace tilework::image {
+
+/// The base of every operator.
+struct Operator {};
+
+/// The base of an operator whose radii are known at compile time.
+template <int RadiusX, int RadiusY = RadiusX>
+struct Local : Operator {
+  static_assert(RadiusX >= 0 && RadiusY >= 0, "A radius cannot be negative.");
+  static constexpr int radius_x = RadiusX;
+  static constexpr int radius_y = RadiusY;
+};
+
+using Pointwise = Local<0>;
+
+/// The base of an operator whose radii are known at run time.
+struct RuntimeLocal : Operator {
+  RuntimeLocal(int x, int y) : radius_x(x), radius_y(y) {}
+  int radius_x;
+  int radius_y;
+};
+
+/// The type of one channel of the pixels in a window.
+template <class Window>
+using ScalarIn = ScalarOf<decltype(std::declval<const Window&>()(0, 0))>;
+
+/// In a chain, ends one kernel and starts the next.
+struct Cut : Operator {};
+
+template <class First, class Second>
+struct Chain : Operator {
+  First first;
+  Second second;
+};
+
+/// `second` on the result of `first`. The border rule applies to that result too.
+template <class First, class Second>
+requires std::is_base_of_v<Operator, First> && std::is_base_of_v<Operator, Second>
+auto operator|(const First& first, const Second& second) {
+  return Chain<First, Second>{{}, first, second};
+}
+
+/// The same chain with a kernel for each operator, and images between them.
+template <class Op>
+Op staged(const Op& op) {
+  return op;
+}
+
+template <class First, class Second>
+auto staged(const Chain<First, Second>& chain) {
+  return staged(chain.first) | Cut{} | staged(chain.second);
+}
+
+namespace detail {
+
+template <class Op>
+concept HasStaticRadii = std::is_pointer_v<decltype(&Op::radius_x)>;
+
+template <class Op>
+concept IsPerChannel = Op::per_channel;
+
+template <class Op>
+concept PacksBytes = Op::packs_bytes;
+
+template <class Op>
+inline constexpr int shrink_of = 1;
+
+template <class Op>
+requires(Op::shrink > 1) inline constexpr int shrink_of<Op> = Op::shrink;
+
+/// An operator that sees its whole input. It has `Result<T>`, its channel type for an input of `T`,
+/// and `run(job, input, destination)`, which queues its kernels.
+struct Global : Operator {};
+
+/// One operator in two passes, with no border between: `last` sees what `before` makes of the
+/// positions outside the image. The static members of `last` hold for both.
+template <class Before, class Last>
+struct Passes : Local<Before::radius_x + Last::radius_x, Before::radius_y + Last::radius_y> {
+  static constexpr bool per_channel = IsPerChannel<Last>;
+  static constexpr bool packs_bytes = PacksBytes<Last>;
+  static constexpr int shrink = shrink_of<Last>;
+
+  Before before;
+  Last last;
+
+  template <class Window>
+  struct BeforeWindow {
+    const Before& before;
+    const Window& input;
+
+    KOKKOS_FORCEINLINE_FUNCTION auto operator()(int dx, int dy) const {
+      return before([this, dx, dy](int i, int j) { return input(dx + i, dy + j); });
+    }
+  };
+
+  /// The definition. The tuned executors compute each result of `before` only once.
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {
+    return last(BeforeWindow<Window>{before, window});
+  }
+};
+
+template <class Op>
+inline constexpr bool is_passes = false;
+template <class Before, class Last>
+inline constexpr bool is_passes<Passes<Before, Last>> = true;
+
+template <class Before, class Last>
+Passes<Before, Last> passes(const Before& before, const Last& last) {
+  return {{}, before, last};
+}
+
+/// Folds a window of any size, row by row, so that a CPU can take many pixels through each tap.
+/// `Rule` has `start()`, `add(total, value, tap)` and `finish(total)`.
+template <class Rule>
+struct Fold : RuntimeLocal {
+  static constexpr bool per_channel = true;
+
+  Rule rule;
+  bool is_transposed = false;
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_tap(const Visit& visit) const {
+    const int across = is_transposed ? radius_y : radius_x;
+    const int down = is_transposed ? radius_x : radius_y;
+    for (int j = -down, tap = 0; j <= down; ++j) {
+      for (int i = -across; i <= across; ++i) {
+        visit(is_transposed ? j : i, is_transposed ? i : j, tap++);
+      }
+    }
+  }
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {
+    auto total = rule.start();
+    for_each_tap([&](int dx, int dy, int tap) { total = rule.add(total, window(dx, dy), tap); });
+    return rule.finish(total);
+  }
+};
+
+template <class Op>
+inline constexpr bool is_fold = false;
+template <class Rule>
+inline constexpr bool is_fold<Fold<Rule>> = true;
+
+}  // namespace detail
+}  // namespace tilework::image

@@ -1,0 +1,114 @@
+// Medians of 3 by 3 and 5 by 5.
+//
+// Once the columns of a square are sorted and then its rows, the median of 3 by 3 is that of the
+// rising diagonal. For 5 by 5 it is the median of three: the greatest of the diagonal above that
+// one, the median of that one, and the least of the one below.
+#pragma once
+
+#include <tilework/core/errors.hpp>
+#include <tilework/image/engine/list.hpp>
+#include <tilework/image/operator.hpp>
+
+namespace tilework::image {
+namespace detail {
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION void order(Value& low, Value& high) {
+  const Value least = lesser(low, high);
+  high = greater(low, high);
+  low = least;
+}
+
+/// Sorting networks. The compiler drops the steps whose results are not used.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Pixel<Value, 3> sorted(Value a, Value b, Value c) {
+  order(a, b), order(b, c), order(a, b);
+  return {{a, b, c}};
+}
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Pixel<Value, 5> sorted(Value a, Value b, Value c, Value d, Value e) {
+  order(a, b), order(d, e), order(c, e), order(c, d), order(a, d);
+  order(a, c), order(b, e), order(b, d), order(b, c);
+  return {{a, b, c, d, e}};
+}
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value middle(Value a, Value b, Value c) {
+  return sorted(a, b, c)[1];
+}
+
+template <int Size>
+struct SortColumn : Local<0, Size / 2> {
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
+    if constexpr (Size == 3) {
+      return sorted(w(0, -1), w(0, 0), w(0, 1));
+    } else {
+      return sorted(w(0, -2), w(0, -1), w(0, 0), w(0, 1), w(0, 2));
+    }
+  }
+};
+
+template <class T, int Size>
+struct MedianOfColumns : Local<Size / 2, 0> {
+  static constexpr bool per_channel = true;
+  static constexpr bool packs_bytes = std::is_same_v<T, std::uint8_t>;
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
+    if constexpr (Size == 3) {
+      const auto a = w(-1, 0), b = w(0, 0), c = w(1, 0);
+      return middle(greater(greater(a[0], b[0]), c[0]), middle(a[1], b[1], c[1]),
+                    lesser(lesser(a[2], b[2]), c[2]));
+    } else {
+      const auto a = w(-2, 0), b = w(-1, 0), c = w(0, 0), d = w(1, 0), e = w(2, 0);
+      const auto row = [&](int k) { return sorted(a[k], b[k], c[k], d[k], e[k]); };
+      const auto r0 = row(0), r1 = row(1), r2 = row(2), r3 = row(3), r4 = row(4);
+      return middle(greater(greater(greater(r0[3], r1[2]), r2[1]), r3[0]),
+                    sorted(r0[4], r1[3], r2[2], r3[1], r4[0])[2],
+                    lesser(lesser(lesser(r1[4], r2[3]), r3[2]), r4[1]));
+    }
+  }
+};
+
+template <int Size>
+struct FixedMedian : Operator {
+  static_assert(Size == 3 || Size == 5, "A median has a size of 3 or 5.");
+
+  template <class T>
+  auto for_type() const {
+    return passes(SortColumn<Size>{}, MedianOfColumns<T, Size>{});
+  }
+};
+
+struct Median : Global {
+  template <class T>
+  using Result = T;
+
+  int size;
+
+  template <class Work, class Input, class Output>
+  void run(Work& job, const Input& input, const Output& destination) const {
+    if (size == 3) return job.run(destination, list_of(input), FixedMedian<3>{});
+    job.run(destination, list_of(input), FixedMedian<5>{});
+  }
+};
+
+}  // namespace detail
+
+/// The median of each channel in a square of 3 or 5. It fuses with its neighbours.
+template <int Size>
+auto median() {
+  return detail::FixedMedian<Size>{};
+}
+
+/// The same for a size that is known at run time.
+inline detail::Median median(int size) {
+  if (size != 3 && size != 5) {
+    detail::refuse("image::median", "the size is " + std::to_string(size) + ", but must be 3 or 5");
+  }
+  return {{}, size};
+}
+
+}  // namespace tilework::image

@@ -1,0 +1,101 @@
+// Erosion and dilation by a square.
+#pragma once
+
+#include <tilework/image/operators/correlation.hpp>
+
+#include <limits>
+
+namespace tilework::image {
+namespace detail {
+
+template <bool IsLeast, class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value extreme(Value a, Value b) {
+  return IsLeast ? lesser(a, b) : greater(a, b);
+}
+
+/// The least or greatest value along one axis.
+template <class T, bool IsLeast, int RadiusX, int RadiusY>
+struct LineExtreme : Local<RadiusX, RadiusY> {
+  static constexpr bool per_channel = true;
+  static constexpr bool packs_bytes = std::is_same_v<T, std::uint8_t>;
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
+    auto result = w(-RadiusX, -RadiusY);
+    TILEWORK_UNROLL_TAPS
+    for (int k = 1; k <= 2 * (RadiusX + RadiusY); ++k) {
+      result = extreme<IsLeast>(result, RadiusX == 0 ? w(0, k - RadiusY) : w(k - RadiusX, 0));
+    }
+    return result;
+  }
+};
+
+template <bool IsLeast, int Size>
+struct FixedMorphology : Operator {
+  static_assert(Size == 3 || Size == 5 || Size == 7,
+                "Other sizes are erode(size) and dilate(size).");
+
+  template <class T>
+  auto for_type() const {
+    return passes(LineExtreme<T, IsLeast, 0, Size / 2>{}, LineExtreme<T, IsLeast, Size / 2, 0>{});
+  }
+};
+
+/// The value that every `T` is at most, or at least.
+template <class T, bool IsLeast>
+inline constexpr T neutral_extreme = std::numeric_limits<T>::has_infinity
+                                         ? (IsLeast ? 1 : -1) * std::numeric_limits<T>::infinity()
+                                         : (IsLeast ? highest<T> : lowest<T>);
+
+template <class T, bool IsLeast>
+struct ExtremeRule {
+  KOKKOS_FORCEINLINE_FUNCTION T start() const { return neutral_extreme<T, IsLeast>; }
+  KOKKOS_FORCEINLINE_FUNCTION T add(T total, T value, int) const {
+    return extreme<IsLeast>(total, value);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION T finish(T total) const { return total; }
+};
+
+template <bool IsLeast>
+struct Morphology : Global {
+  template <class T>
+  using Result = T;
+
+  int size;
+
+  template <class Work, class Input, class Output>
+  void run(Work& job, const Input& input, const Output& destination) const {
+    if (size == 3) return job.run(destination, list_of(input), FixedMorphology<IsLeast, 3>{});
+    if (size == 5) return job.run(destination, list_of(input), FixedMorphology<IsLeast, 5>{});
+    using Line = Fold<ExtremeRule<typename Input::Scalar, IsLeast>>;
+    const auto columns = job.stage(Line{{0, size / 2}, {}}, job.boundary(), input);
+    job.write(job.stage(Line{{size / 2, 0}, {}}, job.boundary(), columns), destination);
+  }
+};
+
+}  // namespace detail
+
+/// The least value of each channel in a square of 3, 5 or 7. It fuses with its neighbours.
+template <int Size>
+auto erode() {
+  return detail::FixedMorphology<true, Size>{};
+}
+
+/// The greatest.
+template <int Size>
+auto dilate() {
+  return detail::FixedMorphology<false, Size>{};
+}
+
+/// The same for a square of any odd size.
+inline detail::Morphology<true> erode(int size) {
+  detail::require_odd_size("image::erode", size);
+  return {{}, size};
+}
+
+inline detail::Morphology<false> dilate(int size) {
+  detail::require_odd_size("image::dilate", size);
+  return {{}, size};
+}
+
+}  // namespace tilework::image

@@ -1,0 +1,84 @@
+// Separable filters with small whole-number taps, which are exact for integers.
+#pragma once
+
+#include <tilework/image/operator.hpp>
+
+#include <cstdint>
+#include <utility>
+
+namespace tilework::image::detail {
+
+/// Symmetric taps, from the centre outwards.
+template <int Centre, int... Outer>
+struct Taps {
+  static constexpr int radius = sizeof...(Outer);
+  static constexpr int total = Centre + 2 * (0 + ... + Outer);
+
+  /// The weighted sum of `value(offset)`.
+  template <class Sum, class Read>
+  KOKKOS_FORCEINLINE_FUNCTION static auto sum(const Read& value) {
+    const auto pair = [&](int offset) { return as<Sum>(value(-offset)) + as<Sum>(value(offset)); };
+    auto result = as<Sum>(as<Sum>(value(0)) * Sum{Centre});
+    int offset = 0;
+    ((result = as<Sum>(result + pair(++offset) * Sum{Outer})), ...);
+    return result;
+  }
+};
+
+/// A type that holds the sum of `Count` values of `T`, and half of `Count` more.
+template <class T, std::int64_t Count>
+using SumOf = std::conditional_t < std::is_floating_point_v<T>,
+      T,
+      std::conditional_t<
+          std::is_same_v<T, std::uint8_t> && Count <= 256, std::uint16_t,
+          std::conditional_t<sizeof(T) <= 2 && Count<(1 << 15), std::int32_t, std::int64_t>>>;
+
+/// `sum / Divisor` as the nearest `T`; halves round up.
+template <class T, class Sum, int Divisor, class Value>
+KOKKOS_FORCEINLINE_FUNCTION auto rounded_quotient(Value sum) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return sum * (T{1} / Divisor);
+  } else if constexpr (std::is_unsigned_v<T>) {
+    using Unsigned = std::make_unsigned_t<Sum>;
+    return as<T>(as<Unsigned>(sum + Sum{Divisor / 2}) / Unsigned{Divisor});
+  } else {
+    // Shifted up to non-negative numbers, whose division rounds down.
+    using Unsigned = std::make_unsigned_t<Sum>;
+    const auto shifted = static_cast<Unsigned>(sum + Divisor / 2 - Sum{lowest<T>} * Divisor);
+    return static_cast<T>(static_cast<Sum>(shifted / Divisor) + lowest<T>);
+  }
+}
+
+template <class T, class Weights>
+struct ColumnSum : Local<0, Weights::radius> {
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {
+    return Weights::template sum<SumOf<T, Weights::total>>([&](int dy) { return window(0, dy); });
+  }
+};
+
+template <class T, class Weights, int Shrink>
+struct RowMean : Local<Weights::radius, 0> {
+  static constexpr int divisor = Weights::total * Weights::total;
+  using Sum = SumOf<T, divisor>;
+  static constexpr bool per_channel = true;
+  static constexpr bool packs_bytes = std::is_same_v<Sum, std::uint16_t>;
+  static constexpr int shrink = Shrink;
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {
+    return rounded_quotient<T, Sum, divisor>(
+        Weights::template sum<Sum>([&](int dx) { return window(dx, 0); }));
+  }
+};
+
+/// The mean of a window, weighted by `Weights` along each axis.
+template <class Weights, int Shrink = 1>
+struct WeightedMean : Operator {
+  template <class T>
+  auto for_type() const {
+    return passes(ColumnSum<T, Weights>{}, RowMean<T, Weights, Shrink>{});
+  }
+};
+
+}  // namespace tilework::image::detail

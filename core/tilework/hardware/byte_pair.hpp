@@ -1,0 +1,72 @@
+// Byte shuffles, and two 16-bit lanes in one GPU register.
+#pragma once
+
+#include <tilework/hardware/warp.hpp>
+
+#include <cstdint>
+
+// Goes before a short loop of constant length in code that a CPU must vectorise as well.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define TILEWORK_UNROLL_TAPS _Pragma("GCC unroll 16")
+#else
+#define TILEWORK_UNROLL_TAPS TILEWORK_UNROLL
+#endif
+
+namespace tilework::detail {
+
+/// Four of the eight bytes of `low` and `high`, named by the hexadecimal digits of `selector`.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high,
+                                                     std::uint32_t selector) {
+#ifdef __CUDA_ARCH__
+  return __byte_perm(low, high, selector);
+#else
+  const std::uint64_t both = std::uint64_t{high} << 32 | low;
+  std::uint32_t picked = 0;
+  for (int i = 0; i < 4; ++i) picked |= (both >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+  return picked;
+#endif
+}
+
+/// Two numbers that started as bytes. No result may leave the range from 0 to 65535.
+struct BytePair {
+  std::uint32_t bits;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t low() const { return bits & 0xffff; }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t high() const { return bits >> 16; }
+
+  KOKKOS_FORCEINLINE_FUNCTION BytePair operator+(BytePair other) const {
+    return {bits + other.bits};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION BytePair operator+(std::uint32_t term) const {
+    return {bits + term * 0x10001};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION BytePair operator*(std::uint32_t factor) const {
+    return {bits * factor};
+  }
+
+  /// For a constant divisor of at most 256, and quotients that are bytes.
+  KOKKOS_FORCEINLINE_FUNCTION BytePair operator/(std::uint32_t divisor) const {
+    if (divisor == 256) return {pick_bytes(bits, 0, 0x4341)};
+    if ((divisor & (divisor - 1)) == 0) return {bits / divisor & 0xff00ff};
+    const std::uint32_t inverse = (1U << 24) / divisor + 1;
+    return {pick_bytes(low() * inverse, high() * inverse, 0x7733) & 0xff00ff};
+  }
+};
+
+KOKKOS_FORCEINLINE_FUNCTION BytePair lesser(BytePair a, BytePair b) {
+#ifdef __CUDA_ARCH__
+  return {__vminu2(a.bits, b.bits)};
+#else
+  return {(a.low() < b.low() ? a : b).low() | (a.high() < b.high() ? a : b).high() << 16};
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION BytePair greater(BytePair a, BytePair b) {
+#ifdef __CUDA_ARCH__
+  return {__vmaxu2(a.bits, b.bits)};
+#else
+  return {(a.low() < b.low() ? b : a).low() | (a.high() < b.high() ? b : a).high() << 16};
+#endif
+}
+
+}  // namespace tilework::detail
