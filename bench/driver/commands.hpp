@@ -9,8 +9,8 @@ namespace tilework::bench {
 
 struct RunOptions {
   std::string suite;
-  std::string output;
-  std::string worker;
+  std::vector<std::string> workers;  // none for the shipped one
+  std::vector<std::string> outputs;  // none, or one for each worker
   std::string filter;
   std::vector<std::string> backends;
   bool resume = false;

@@ -10,18 +10,14 @@
 namespace tilework::bench {
 namespace {
 
-void add_worker_option(CLI::App& command, std::string& worker) {
-  command.add_option("--worker", worker, "A program of yours that links tilework::bench")
-      ->type_name("PROGRAM");
-}
-
 void add_run_command(CLI::App& app, RunOptions& options, int& exit_code) {
   auto* command = app.add_subcommand("run", "Measure a suite, print a table and write a report");
   command->add_option("SUITE", options.suite, "A JSON file, or the name of a shipped suite")
       ->required();
   auto* output =
-      command->add_option("-o,--output", options.output, "The report; each rank adds its number")
-          ->type_name("REPORT");
+      command->add_option("-o,--output", options.outputs, "The report; each rank adds its number")
+          ->type_name("REPORT")
+          ->allow_extra_args(false);
   command->add_option("--filter", options.filter, "Only cases whose name matches")
       ->type_name("REGEX");
   command->add_option("--backend", options.backends, "Instead of the suite's: serial,openmp,gpu")
@@ -30,14 +26,19 @@ void add_run_command(CLI::App& app, RunOptions& options, int& exit_code) {
       ->allow_extra_args(false);
   command->add_flag("--resume", options.resume, "Finish the report, if it exists")->needs(output);
   command->add_flag("--dry-run", options.dry_run, "List the cases and their memory; run nothing");
-  add_worker_option(*command, options.worker);
+  command
+      ->add_option("--worker", options.workers,
+                   "A program that links tilework::bench; several take turns, each with its -o")
+      ->type_name("PROGRAM")
+      ->allow_extra_args(false);
   command->callback([&] { exit_code = run_command(options, std::cout); });
 }
 
 void add_list_command(CLI::App& app, ListOptions& options, int& exit_code) {
   auto* command = app.add_subcommand("list", "Show the backends, workloads, axes and peers");
   command->add_option("PREFIX", options.prefix, "Only these workloads, with the calls they time");
-  add_worker_option(*command, options.worker);
+  command->add_option("--worker", options.worker, "A program that links tilework::bench")
+      ->type_name("PROGRAM");
   command->callback([&] { exit_code = list_command(options, std::cout); });
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <list>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -20,18 +21,11 @@ namespace {
 
 using Indices = std::vector<std::size_t>;
 
-/// The cases of each backend, number of threads and GPU, in the order of the plan.
-std::vector<Indices> group_by_place(const std::vector<PlannedCase>& cases) {
-  std::map<std::tuple<std::string, int, int>, std::size_t> known;
-  std::vector<Indices> groups;
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    const PlannedCase& planned = cases[index];
-    const auto place = std::tuple(planned.id.backend, planned.id.threads, planned.gpu);
-    const std::size_t group = known.emplace(place, known.size()).first->second;
-    groups.resize(known.size());
-    groups[group].push_back(index);
-  }
-  return groups;
+/// A backend, a number of threads and a GPU: what the cases of one launch share.
+using Place = std::tuple<std::string, int, int>;
+
+Place place_of(const PlannedCase& planned) {
+  return {planned.id.backend, planned.id.threads, planned.gpu};
 }
 
 Request measure_request(const PlannedCase& planned) {
@@ -71,31 +65,61 @@ std::vector<std::string> copy_implementations(const Catalogue& catalogue,
   return names;
 }
 
-class Rounds {
+/// Takes the samples of one run.
+class Sampler {
  public:
-  Rounds(const std::vector<PlannedCase>& cases, const Measure& measure, const Platform& platform,
-         const std::string& program, Ledger& ledger)
-      : cases_(cases),
-        measure_(measure),
-        platform_(platform),
-        program_(program),
+  Sampler(const Run& run, Ledger& ledger)
+      : cases_(run.cases),
+        measure_(run.suite.measure),
+        platform_(run.platform),
+        program_(run.program),
         ledger_(ledger),
-        progress_(ledger.context().rank == 0) {}
-
-  void run() {
-    const std::vector<Indices> groups = group_by_place(cases_);
-    for (round_ = 0; round_ < measure_.max_rounds; ++round_) {
-      for (const Indices& group : groups) sample_group(group);
+        progress_(run.context.rank == 0) {
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      groups_[place_of(cases_[index])].push_back(index);
     }
   }
 
+  /// Adds the names of the cases that need a sample in this round.
+  void start_round(int round, std::set<std::string>& wanted) {
+    round_ = round;
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      const Row& row = ledger_.row(index);
+      // After a kill, one run may be a sample ahead of another.
+      const bool is_ahead = std::ssize(row.samples) > round;
+      if (is_ahead || (is_due(index) && (round < measure_.rounds ||
+                                         relative_uncertainty(row.samples) > measure_.precision))) {
+        wanted.insert(row.name);
+      }
+    }
+  }
+
+  void sample_place(const Place& place, const std::set<std::string>& wanted) {
+    const Indices& group = groups_[place];
+    Indices pending;
+    std::copy_if(group.begin(), group.end(), std::back_inserter(pending), [&](std::size_t index) {
+      return is_due(index) && wanted.contains(cases_[index].id.name);
+    });
+    const auto needs_copy = [&](std::size_t index) { return lacks_copy(index); };
+    if (pending.empty() && std::none_of(group.begin(), group.end(), needs_copy)) return;
+    // Peers with their own threads go first, so that the copy limits share the launch of ours.
+    std::stable_partition(pending.begin(), pending.end(),
+                          [&](std::size_t index) { return cases_[index].own_threads; });
+
+    auto [where, threads, gpu] = place;
+    const Turn turn(ledger_.context(), gpu < 0);
+    if (gpu >= 0) where += " device " + std::to_string(gpu);
+    if (where == "openmp") where += " on " + counted(threads, "thread");
+    progress_.start_launch(round_, where, pending.size());
+    for (const std::size_t index : pending) sample_case(index);
+    sample_copies(group);
+    worker_.reset();
+  }
+
  private:
-  [[nodiscard]] bool is_pending(std::size_t index) const {
-    const std::vector<double>& samples = ledger_.row(index).samples;
-    if (!ledger_.is_live(index) || std::ssize(samples) != round_) return false;
-    if (samples.empty()) return true;
-    if (spent_seconds_ >= measure_.seconds) return false;
-    return round_ < measure_.rounds || relative_uncertainty(samples) > measure_.precision;
+  [[nodiscard]] bool is_due(std::size_t index) const {
+    return ledger_.is_live(index) && std::ssize(ledger_.row(index).samples) == round_ &&
+           (round_ == 0 || spent_seconds_ < measure_.seconds);
   }
 
   [[nodiscard]] bool lacks_copy(std::size_t index) const {
@@ -104,31 +128,10 @@ class Rounds {
            row.copy_samples.size() < row.samples.size() && std::ssize(row.copy_samples) <= round_;
   }
 
-  void sample_group(const Indices& group) {
-    Indices pending;
-    std::copy_if(group.begin(), group.end(), std::back_inserter(pending),
-                 [&](std::size_t index) { return is_pending(index); });
-    const auto needs_copy = [&](std::size_t index) { return lacks_copy(index); };
-    if (pending.empty() && std::none_of(group.begin(), group.end(), needs_copy)) return;
-    // Peers with their own threads go first, so that the copy limits share the launch of ours.
-    std::stable_partition(pending.begin(), pending.end(),
-                          [&](std::size_t index) { return cases_[index].own_threads; });
-
-    const PlannedCase& first = cases_[group[0]];
-    const Turn turn(ledger_.context(), first.gpu < 0);
-    std::string where = first.id.backend;
-    if (first.gpu >= 0) where += " device " + std::to_string(first.gpu);
-    if (first.id.backend == "openmp") where += " on " + counted(first.id.threads, "thread");
-    progress_.start_launch(round_, where, pending.size());
-    for (const std::size_t index : pending) sample_case(index);
-    sample_copies(group);
-    worker_.reset();
-  }
-
   void sample_case(std::size_t index) {
     const PlannedCase& planned = cases_[index];
     progress_.start_case(planned.id.name);
-    if (!is_pending(index)) return;
+    if (!is_due(index)) return;
     Request request = measure_request(planned);
     request.validate = ledger_.row(index).samples.empty();
     ledger_.record(index, ask(planned, request));
@@ -198,6 +201,7 @@ class Rounds {
   const std::string& program_;
   Ledger& ledger_;
   Progress progress_;
+  std::map<Place, Indices> groups_;
   int round_ = 0;
   double spent_seconds_ = 0;  // not counting the wait for a turn
   std::optional<WorkerProcess> worker_;
@@ -216,9 +220,24 @@ double relative_uncertainty(const std::vector<double>& samples) {
   return t_critical(0.025, count - 1) * std::sqrt(squares / (count - 1) / count);
 }
 
-void measure_in_rounds(const std::vector<PlannedCase>& cases, const Measure& measure,
-                       const Platform& platform, const std::string& worker, Ledger& ledger) {
-  Rounds(cases, measure, platform, worker, ledger).run();
+void measure_in_rounds(const std::vector<Run>& runs, std::vector<Ledger>& ledgers) {
+  std::list<Sampler> samplers;
+  std::vector<Place> places;
+  for (const Run& run : runs) {
+    samplers.emplace_back(run, ledgers.at(samplers.size()));
+    for (const PlannedCase& planned : run.cases) {
+      const Place place = place_of(planned);
+      if (std::find(places.begin(), places.end(), place) == places.end()) places.push_back(place);
+    }
+  }
+  for (int round = 0; round < runs.at(0).suite.measure.max_rounds; ++round) {
+    std::set<std::string> wanted;
+    for (Sampler& sampler : samplers) sampler.start_round(round, wanted);
+    for (const Place& place : places) {
+      for (Sampler& sampler : samplers) sampler.sample_place(place, wanted);
+    }
+    samplers.reverse();  // Neither build always goes first.
+  }
 }
 
 }  // namespace tilework::bench

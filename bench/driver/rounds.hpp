@@ -11,8 +11,18 @@ namespace tilework::bench {
 /// Half the width of the samples' 95% confidence interval, relative to their mean.
 double relative_uncertainty(const std::vector<double>& samples);
 
-/// Goes on until every case is precise enough or out of rounds, or the time is up.
-void measure_in_rounds(const std::vector<PlannedCase>& cases, const Measure& measure,
-                       const Platform& platform, const std::string& worker, Ledger& ledger);
+/// A suite as planned for one worker.
+struct Run {
+  std::string program;
+  Suite suite;
+  Context context;
+  Platform platform;
+  std::vector<PlannedCase> cases;
+};
+
+/// Goes on until every case is precise enough or out of rounds, or the time is up. Each run has
+/// its ledger. Several runs take turns launch by launch, so that the machine's drift hits them
+/// alike, and a case goes on in all of them while any needs it.
+void measure_in_rounds(const std::vector<Run>& runs, std::vector<Ledger>& ledgers);
 
 }  // namespace tilework::bench

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <iostream>
 #include <sstream>
+#include <tilework/io/files.hpp>
 
 #include "answers/table.hpp"
 #include "answers/text.hpp"
@@ -20,13 +21,6 @@
 
 namespace tilework::bench {
 namespace {
-
-struct Preparation {
-  Suite suite;
-  Context context;
-  Platform platform;
-  std::vector<PlannedCase> cases;
-};
 
 std::string utc_now(const char* format) {
   const std::time_t now = std::time(nullptr);
@@ -44,9 +38,11 @@ void require_gpu(const Catalogue& catalogue) {
                  "). Run it on a node with a GPU, or build against a CPU-only Kokkos");
 }
 
-Preparation prepare_run(const RunOptions& options, const std::string& program) {
-  Preparation run;
-  auto& [suite, context, platform, cases] = run;
+Run prepare_run(const RunOptions& options, const std::string& worker_option,
+                const std::string& date) {
+  Run run;
+  auto& [program, suite, context, platform, cases] = run;
+  program = find_worker(worker_option);
   suite = read_suite(find_suite(options.suite));
   suite.backends.place = suite.path + ": backends";
   if (!options.backends.empty()) suite.backends = {"--backend", options.backends};
@@ -61,7 +57,7 @@ Preparation prepare_run(const RunOptions& options, const std::string& program) {
   platform.threads = default_threads(platform.resources);
   suite.backends.items = resolve_backends(suite.backends, platform.catalogue);
 
-  context.date = utc_now("%FT%TZ");
+  context.date = date;
   context.build = platform.catalogue.build;
   context.machine = platform.resources.machine;
   context.machine.gpus = platform.catalogue.gpus;
@@ -79,7 +75,7 @@ Preparation prepare_run(const RunOptions& options, const std::string& program) {
   return run;
 }
 
-void print_plan(const Preparation& run, std::ostream& out) {
+void print_plan(const Run& run, std::ostream& out) {
   std::map<std::string, double> peaks;
   for (const PlannedCase& planned : run.cases) {
     const auto memory = static_cast<double>(planned.cost.memory);
@@ -97,11 +93,12 @@ void print_plan(const Preparation& run, std::ostream& out) {
 }
 
 /// A name that no earlier report has: ranks agree on the job, though not on the time.
-std::string default_report_path(const Preparation& run) {
+std::string default_report_path(const Run& run, std::size_t worker_index) {
   const Context& context = run.context;
   std::string tag =
       context.ranks > 1 && !context.job.empty() ? context.job : utc_now("%Y%m%d-%H%M%S");
   if (context.ranks == 1 && !context.job.empty()) tag += "-" + context.job;
+  if (worker_index > 0) tag += "-worker" + std::to_string(worker_index + 1);
   std::replace(tag.begin(), tag.end(), '/', '-');
   const std::string stem =
       "tilework-" + std::filesystem::path(run.suite.path).stem().string() + "-" + tag;
@@ -112,8 +109,8 @@ std::string default_report_path(const Preparation& run) {
   return path;
 }
 
-void require_no_input(const std::string& path, const Preparation& run, const std::string& program) {
-  std::set<std::string> inputs = {run.suite.path, program};
+void require_no_input(const std::string& path, const Run& run) {
+  std::set<std::string> inputs = {run.suite.path, run.program};
   for (const PlannedCase& planned : run.cases) {
     for (const Case::Setting& setting : planned.values.settings) {
       if (setting.value.starts_with('/')) inputs.insert(setting.value);
@@ -145,40 +142,76 @@ std::string rank_summary(const Report& report) {
   return text.str();
 }
 
+/// Empty where the user named none.
+std::vector<std::string> chosen_report_paths(const RunOptions& options,
+                                             const std::vector<Run>& runs) {
+  if (!options.outputs.empty() && options.outputs.size() != runs.size()) {
+    refuse("-o", "give it once for each --worker");
+  }
+  std::vector<std::string> paths;
+  std::set<std::filesystem::path> files;
+  for (const std::string& output : options.outputs) {
+    if (std::filesystem::is_directory(output)) refuse(output, "-o takes a file, not a folder");
+    const std::string& path = paths.emplace_back(path_for_rank(output, runs[0].context));
+    io::require_writable(path);
+    for (const Run& run : runs) require_no_input(path, run);
+    if (!files.insert(std::filesystem::absolute(path).lexically_normal()).second) {
+      refuse(path, "each worker needs a report of its own");
+    }
+  }
+  return paths;
+}
+
+int print_outcome(const std::vector<Report>& reports, std::ostream& out) {
+  // Launchers kill the whole job when one rank fails, so the verdict is left to `fleet`.
+  if (reports[0].context.ranks > 1) {
+    for (const Report& report : reports) out << rank_summary(report);
+    return exit_fine;
+  }
+  print_table(out, reports);
+  out << '\n';
+  int exit_code = exit_fine;
+  for (const Report& report : reports) {
+    out << "report: " << report.path << '\n';
+    if (!report.failed.empty()) exit_code = exit_failed;
+    for (const Row& row : report.rows) {
+      if (!row.unmet.empty()) exit_code = std::max(exit_code, exit_slower);
+    }
+  }
+  return exit_code;
+}
+
 }  // namespace
 
 int run_command(const RunOptions& options, std::ostream& out) {
-  const std::string program = find_worker(options.worker);
-  const Preparation run = prepare_run(options, program);
+  // Equal dates tell `compare` that the runs took turns.
+  const std::string date = utc_now("%FT%TZ");
+  std::vector<Run> runs;
+  for (const std::string& worker : options.workers)
+    runs.push_back(prepare_run(options, worker, date));
+  if (runs.empty()) runs.push_back(prepare_run(options, "", date));
   if (options.dry_run) {
-    print_plan(run, out);
+    for (const Run& run : runs) print_plan(run, out);
     return exit_fine;
   }
 
-  if (std::filesystem::is_directory(options.output))
-    refuse(options.output, "-o takes a file, and this is a folder");
-  const std::string path = options.output.empty() ? default_report_path(run)
-                                                  : path_for_rank(options.output, run.context);
-  require_no_input(path, run, program);
-  Ledger ledger(run.cases, run.context, path);
-  if (options.resume) ledger.resume();
-  ledger.save();
-  if (run.context.rank == 0) {
-    std::cerr << counted(run.cases.size(), "case") + ", saved as they finish in " + path + "\n";
+  std::vector<std::string> paths = chosen_report_paths(options, runs);
+  std::vector<Ledger> ledgers;
+  for (const Run& run : runs) {
+    if (paths.size() == ledgers.size()) paths.push_back(default_report_path(run, ledgers.size()));
+    Ledger& ledger = ledgers.emplace_back(run.cases, run.context, paths[ledgers.size()]);
+    if (options.resume) ledger.resume();
   }
-  measure_in_rounds(run.cases, run.suite.measure, run.platform, program, ledger);
-  const Report report = ledger.finish();
-
-  // Launchers kill the whole job when one rank fails, so the verdict is left to `fleet`.
-  if (run.context.ranks > 1) {
-    out << rank_summary(report);
-    return exit_fine;
+  for (Ledger& ledger : ledgers) ledger.save();
+  if (runs[0].context.rank == 0) {
+    std::cerr << counted(runs[0].cases.size(), "case") + ", saved as they finish in " +
+                     join(paths, " and ") + "\n";
   }
-  print_table(out, {&report, 1});
-  out << "\nreport: " << path << '\n';
-  if (!report.failed.empty()) return exit_failed;
-  const auto is_unmet = [](const Row& row) { return !row.unmet.empty(); };
-  return std::any_of(report.rows.begin(), report.rows.end(), is_unmet) ? exit_slower : exit_fine;
+  measure_in_rounds(runs, ledgers);
+  std::vector<Report> reports;
+  reports.reserve(ledgers.size());
+  for (Ledger& ledger : ledgers) reports.push_back(ledger.finish());
+  return print_outcome(reports, out);
 }
 
 }  // namespace tilework::bench

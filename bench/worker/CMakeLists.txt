@@ -26,7 +26,6 @@ tilework_program_flags(tilework_bench)
 set_target_properties(tilework_bench PROPERTIES
   EXPORT_NAME bench UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(${build_info} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_options(tilework_bench PRIVATE $<$<CONFIG:Release>:-O2>)
 target_include_directories(tilework_bench PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bench>)
 target_link_libraries(tilework_bench
   PUBLIC tilework::core PRIVATE tilework_bench_model benchmark::benchmark)

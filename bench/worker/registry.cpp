@@ -20,7 +20,9 @@ std::map<std::string, Registered>& registry() {
 }
 
 std::string type_of(const detail::Instance& instance) {
-  return instance.type + (instance.channels > 0 ? "c" + std::to_string(instance.channels) : "");
+  std::string name = instance.type;
+  if (instance.channels > 0) name.append("c").append(std::to_string(instance.channels));
+  return name;
 }
 
 template <class Entry, class Condition>

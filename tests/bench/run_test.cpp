@@ -92,6 +92,20 @@ TEST_F(Running, TakesEachSampleInAnotherProcess) {
   for (const Row& row : report().rows) EXPECT_GE(row.time(), 1e6);
 }
 
+TEST_F(Running, LetsSeveralWorkersTakeTurns) {
+  folder.write("other", "#!/bin/sh\nOMP_WAIT_POLICY=active exec '" FAULTY_WORKER "' \"$@\"\n");
+  ASSERT_EQ(shell("chmod +x other"), 0);
+  write_suite(R"({"workload": "test.probe", "log": "log"})");
+  ASSERT_EQ(run("--worker other -o other.json"), 0) << output;
+  std::vector<std::string> order;
+  for (const Probe& probe : probes()) order.push_back(probe.wait_policy);
+  EXPECT_THAT(order, ElementsAre("default", "active", "active", "default"));
+  EXPECT_EQ(report().context.date, report("other.json").context.date);
+  EXPECT_NE(report().context.build, report("other.json").context.build);
+  EXPECT_EQ(run("--worker other"), 2);
+  EXPECT_EQ(run("--worker other -o ./out.json"), 2);
+}
+
 TEST_F(Running, PinsOursAndGivesAPeersThreadsTheSameCores) {
   const int cores = find_resources(own_affinity()).usable_cores;
   write_suite(R"({"workload": "test.probe", "log": "log", "impl": "all"})",
