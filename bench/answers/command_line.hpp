@@ -56,7 +56,7 @@ inline void add_fleet_command(CLI::App& app, int& exit_code) {
   command->add_option("--threshold", options->threshold_percent, "Least extra time that matters")
       ->type_name("PERCENT")
       ->capture_default_str();
-  command->add_flag("--all", options->all, "List every healthy host of a large fleet");
+  command->add_flag("--all", options->all, "List every host and finding, however many");
   command->callback([options, &exit_code] { exit_code = fleet_command(*options, std::cout); });
 }
 

@@ -25,7 +25,7 @@ struct FleetOptions {
   std::vector<std::string> reports, baseline;
   std::vector<std::string> hosts;  // lists, as `expand_hosts` takes them
   double threshold_percent = 10;
-  bool all = false;  // list the healthy hosts of a large fleet too
+  bool all = false;  // list every host and finding, however many
 };
 
 int report_command(const ReportOptions& options, std::ostream& out);

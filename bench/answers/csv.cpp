@@ -7,20 +7,16 @@
 
 #include "answers/hardware.hpp"
 #include "answers/remarks.hpp"
+#include "answers/results.hpp"
 #include "answers/text.hpp"
 
 namespace tilework::bench {
 namespace {
 
 void write_identity(std::ostream& csv, const Context& context, const CaseId& id) {
-  Axes others = id.axes;
-  const auto type = others.extract("type");
-  const auto size = others.extract("size");
-  std::vector<std::string> settings;
-  for (const auto& [axis, value] : others) settings.push_back(join({axis, value}, "="));
   for (const auto& text :
-       {id.name, id.workload, type ? type.mapped() : "", size ? size.mapped() : "",
-        join(settings, " "), id.backend, id.impl, id.cache, context.host_name,
+       {id.name, id.workload, axis_or_empty(id.axes, "type"), axis_or_empty(id.axes, "size"),
+        axes_text(other_axes(id.axes)), id.backend, id.impl, id.cache, context.host_name,
         hardware_of(id, context.machine), id.device, build_text(context.build), context.date}) {
     csv << csv_text(text) << ",";
   }

@@ -18,6 +18,7 @@ namespace tilework::bench {
 namespace {
 
 constexpr std::size_t most_healthy_hosts_listed = 32;
+constexpr std::size_t most_lines_of_a_host = 12;
 
 const char* fault_name(Fault fault) {
   return std::array{"absent", "failed", "incomplete", "slow", "smaller", "shared", "cannot tell"}
@@ -35,9 +36,14 @@ std::map<Fault, std::size_t> print_hosts(std::ostream& out, const Findings& find
     }
     const Fault gravest = found.begin()->fault;
     ++counts[gravest];
+    std::size_t lines = 0;
     for (const auto& [fault, text] : found) {
-      if (fault == gravest || fault != Fault::cannot_tell)
-        grid.add({host, fault_name(fault), text});
+      if (fault == Fault::cannot_tell && gravest != fault) break;
+      if (all || ++lines <= most_lines_of_a_host) grid.add({host, fault_name(fault), text});
+    }
+    if (lines > most_lines_of_a_host) {
+      grid.add(
+          {host, "", "and " + std::to_string(lines - most_lines_of_a_host) + " more: see --all"});
     }
   }
   out << grid.text();

@@ -15,6 +15,9 @@ namespace {
 // The chance that noise alone makes any host of a healthy fleet stand out.
 constexpr double false_alarm_rate = 0.01;
 
+// So many hosts or devices show their own spread; fewer often agree by chance.
+constexpr std::size_t enough_alike = 10;
+
 std::string series_key(const Row& row, const Machine& machine) {
   return join(
       {problem_name(row.workload, row.axes), row.backend, row.impl, row.cache,
@@ -27,6 +30,7 @@ std::string series_key(const Row& row, const Machine& machine) {
 struct FleetSpeed::Reference {
   std::size_t alike = 0;  // hosts, or GPUs
   double centre = 0;
+  double fastest = 0;  // of a typical one's samples
   double between = 0;  // standard deviation from one to the next
   double within = 0;   // standard error of a typical one
 };
@@ -34,12 +38,10 @@ struct FleetSpeed::Reference {
 // How one subject stands against one kind of reference.
 struct FleetSpeed::Tally {
   struct Worst {
-    std::size_t count = 0;
     double excess = 0;
     const Series* series = nullptr;
 
     void add(double new_excess, const Series& where) {
-      count += where.is_mean ? 0 : 1;
       if (new_excess <= excess) return;
       excess = new_excess;
       series = &where;
@@ -57,9 +59,8 @@ struct FleetSpeed::Tally {
   [[nodiscard]] std::string text(const Worst& worst, const std::string& against) const {
     auto result = change_text(std::exp(mean_excess())) + " time against " + against + " over " +
                   counted(cases, "case");
-    if (worst.count == 0) return result;
-    return result + "; " + std::to_string(worst.count) + " of them by up to " +
-           change_text(std::exp(worst.excess)) + " (" + worst.series->name + ")";
+    if (worst.series == nullptr || worst.series->is_mean) return result;
+    return result + "; worst " + change_text(std::exp(worst.excess)) + " in " + worst.series->name;
   }
 };
 
@@ -74,7 +75,8 @@ void FleetSpeed::add(const Report& report, std::vector<Observation> Series::*sid
     Sum& sum = sums[{row.backend, row.device}];
     if (sum.count++ == 0) {
       sum.total.subject = subjects_.size();
-      subjects_.push_back({report.context.host_name, row.backend, row.device});
+      subjects_.push_back({report.context.host_name, row.backend, row.device,
+                           row.backend + hardware_of(row, report.context.machine)});
     }
     const auto logs = logarithms(row.samples);
     const double median_variance = std::numbers::pi / 2 * std::pow(robust_deviation(logs), 2) /
@@ -97,7 +99,6 @@ void FleetSpeed::add(const Report& report, std::vector<Observation> Series::*sid
     if (sum.count < 2) continue;
     const auto cases = std::hash<std::string>{}(join({sum.keys.begin(), sum.keys.end()}, "\n"));
     Series& series = series_[std::to_string(cases)];
-    series.name = "their mean";
     series.is_mean = true;
     (series.*side)
         .push_back({sum.total.subject, sum.total.typical / sum.count, sum.total.fastest / sum.count,
@@ -116,16 +117,31 @@ FleetSpeed::Reference FleetSpeed::reference(const std::vector<Observation>& obse
   // Each host or GPU has one vote, however often it reported.
   std::map<std::pair<std::string_view, std::string_view>, std::vector<double>> by_unit;
   std::vector<double> variances;
+  std::vector<double> fastest;
   for (const Observation& seen : observations) {
     const Subject& subject = subjects_[seen.subject];
     by_unit[{subject.host, subject.device}].push_back(seen.typical);
     variances.push_back(seen.variance);
+    fastest.push_back(seen.fastest);
   }
   std::vector<double> votes;
   votes.reserve(by_unit.size());
   for (const auto& [unit, times] : by_unit) votes.push_back(median(times));
-  return {votes.size(), median(votes), votes.size() < least_alike ? 0 : robust_deviation(votes),
-          std::sqrt(median(variances))};
+  return {votes.size(), median(votes), median(fastest),
+          votes.size() < least_alike ? 0 : robust_deviation(votes), std::sqrt(median(variances))};
+}
+
+// The typical spread over all cases, for each backend and hardware of which there are few.
+std::map<std::string, double> FleetSpeed::least_spreads() const {
+  std::map<std::string, std::vector<double>> spreads;
+  for (const auto& [key, series] : series_) {
+    const Reference like = reference(series.batch);
+    if (series.is_mean || like.alike < least_alike || like.alike >= enough_alike) continue;
+    spreads[subjects_[series.batch[0].subject].kind].push_back(like.between);
+  }
+  std::map<std::string, double> floors;
+  for (const auto& [kind, values] : spreads) floors[kind] = median(values);
+  return floors;
 }
 
 void FleetSpeed::judge(double threshold, Findings& findings) const {
@@ -137,22 +153,26 @@ void FleetSpeed::judge(double threshold, Findings& findings) const {
   std::vector<Tally> against_like(subjects_.size());
   std::vector<Tally> against_baseline(subjects_.size());
   std::set<std::size_t> in_batch;
+  auto floors = least_spreads();
   for (const auto& [key, series] : series_) {
     const Reference like = reference(series.batch);
     const Reference baseline = reference(series.baseline);
     const auto weigh = [&, &series = series](const Observation& seen, const Reference& normal,
                                              Tally& tally) {
       const double excess = seen.typical - normal.centre;
-      // A few hosts can agree by chance, but not more closely than their samples allow.
-      const double centre_error = normal.within / std::sqrt(static_cast<double>(normal.alike));
-      const double spread = std::max(normal.between, std::hypot(like.within, centre_error));
+      double spread = normal.between;
+      if (normal.alike < enough_alike) {
+        const double centre_error = normal.within / std::sqrt(static_cast<double>(normal.alike));
+        spread = std::max({spread, std::hypot(like.within, centre_error),
+                           series.is_mean ? 0 : floors[subjects_[seen.subject].kind]});
+      }
       if (!series.is_mean) {
         ++tally.cases;
         tally.total_excess += excess;
       }
       if (excess <= std::max(threshold, suspicious * spread)) return;
       // Interference slows some launches; a fault slows the fastest one too.
-      const bool always = seen.fastest - normal.centre > threshold / 2;
+      const bool always = seen.fastest - normal.fastest > threshold / 2;
       (always && excess > certain * spread ? tally.slow : tally.doubtful).add(excess, series);
     };
     for (const Observation& seen : series.batch) {
@@ -163,23 +183,26 @@ void FleetSpeed::judge(double threshold, Findings& findings) const {
   }
 
   for (const std::size_t index : in_batch) {
-    const Subject& subject = subjects_[index];
-    const auto find = [&](Fault fault, const std::string& text) {
-      findings[subject.host].insert(
-          {fault, join({subject.backend, subject.device}, " ") + ": " + text});
-    };
-    const auto conclude = [&](const Tally& tally, const std::string& against) {
-      if (tally.slow.series != nullptr) {
-        find(Fault::slow, tally.text(tally.slow, against));
-      } else if (tally.doubtful.series != nullptr || tally.mean_excess() > threshold) {
-        find(Fault::cannot_tell, tally.text(tally.doubtful, against) + ", which may be noise");
-      }
-    };
-    conclude(against_like[index], "its like");
-    conclude(against_baseline[index], "the baseline");
-    if (against_like[index].cases + against_baseline[index].cases == 0) {
-      find(Fault::cannot_tell, "fewer than three alike, and no baseline");
+    conclude(subjects_[index], against_like[index], against_baseline[index], threshold, findings);
+  }
+}
+
+void FleetSpeed::conclude(const Subject& subject, const Tally& like, const Tally& baseline,
+                          double threshold, Findings& findings) {
+  const auto find = [&](Fault fault, const std::string& text) {
+    findings[subject.host].insert(
+        {fault, join({subject.backend, subject.device}, " ") + ": " + text});
+  };
+  for (const Tally* tally : {&like, &baseline}) {
+    const char* against = tally == &like ? "its like" : "the baseline";
+    if (tally->slow.series != nullptr) {
+      find(Fault::slow, tally->text(tally->slow, against));
+    } else if (tally->doubtful.series != nullptr || tally->mean_excess() > threshold) {
+      find(Fault::cannot_tell, tally->text(tally->doubtful, against) + ", which may be noise");
     }
+  }
+  if (like.cases + baseline.cases == 0) {
+    find(Fault::cannot_tell, "fewer than three alike, and no baseline");
   }
 }
 

@@ -30,6 +30,7 @@ class FleetSpeed {
   /// One backend on one device, in one report.
   struct Subject {
     std::string host, backend, device;
+    std::string kind;  // backend and hardware
   };
 
   /// Logarithms of times.
@@ -52,6 +53,9 @@ class FleetSpeed {
 
   void add(const Report& report, std::vector<Observation> Series::*side);
   [[nodiscard]] Reference reference(const std::vector<Observation>& observations) const;
+  [[nodiscard]] std::map<std::string, double> least_spreads() const;
+  static void conclude(const Subject& subject, const Tally& like, const Tally& baseline,
+                       double threshold, Findings& findings);
 
   std::vector<Subject> subjects_;
   std::map<std::string, Series> series_;

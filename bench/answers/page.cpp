@@ -126,20 +126,23 @@ class Page {
       html_ << "<th class=first>time<th>GB/s<th>of copy limit<th>vs peer";
     }
     for (const Problem* problem : section.problems) {
-      auto label = section.label(*problem);
-      html_ << "<tbody>\n";
+      start_group(section.label(*problem));
       for (const auto& impl : implementations_) {
         if (!problem->has(impl)) continue;
-        write_line_head(std::exchange(label, ""), impl);
+        start_line(impl);
         for (const Platform& platform : platforms) write_figures(*problem, platform, impl);
       }
     }
     html_ << "</table></div>\n";
   }
 
-  void write_line_head(const std::string& label, const std::string& impl) {
+  // The label has an empty line of its own, from which it spans the group.
+  void start_group(const std::string& label) {
+    html_ << "<tbody><tr>" << element("th", label, "rowspan=0 class='strong wrap'");
+  }
+
+  void start_line(const std::string& impl) {
     html_ << "\n<tr" << (results_.ours.contains(impl) ? ">" : " class=faint>")
-          << element("th", label, "class='strong wrap'")
           << "<th><span class=dot style=background:" << colour_of(impl, implementations_)
           << "></span>" << markup_text(impl);
   }
@@ -181,10 +184,10 @@ class Page {
     html_ << "</table></div>\n";
   }
 
-  void write_scores(std::string label, const std::vector<Portability>& scores) {
-    html_ << "<tbody>";
+  void write_scores(const std::string& label, const std::vector<Portability>& scores) {
+    start_group(label);
     for (const Portability& score : scores) {
-      write_line_head(std::exchange(label, ""), score.impl);
+      start_line(score.impl);
       for (const auto& [platform, hosts] : results_.platforms) {
         const auto found = score.efficiency.find(platform);
         html_ << "<td>" << (found == score.efficiency.end() ? "" : percent_text(found->second));

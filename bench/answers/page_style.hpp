@@ -39,7 +39,7 @@ tbody th, th[colspan], .text { text-align: left; }
 .win { color: #067a54; font-weight: 600; }
 .loss { color: #b2182b; font-weight: 600; }
 .dot { display: inline-block; width: 9px; height: 9px; margin-right: 6px; border-radius: 50%; }
-.bar { display: inline-block; width: 64px; height: 9px; margin-left: 6px; background: #e9edf2; }
+.bar { display: inline-block; width: 48px; height: 9px; margin-left: 6px; background: #e9edf2; }
 .bar i { display: block; height: 100%; }
 .mark { display: inline-block; width: 8px; text-align: left; }
 td svg { display: block; }

@@ -12,8 +12,6 @@
 namespace tilework::bench {
 namespace {
 
-bool is_shown_bare(const std::string& axis) { return axis == "type" || axis == "size"; }
-
 std::string size_text(const std::string& size) {
   std::uint64_t count = 0;
   const char* end = size.data() + size.size();
@@ -24,11 +22,9 @@ std::string size_text(const std::string& size) {
 }
 
 // Sorting these as versions brings a type's sizes together, in rising order.
-std::string sorting_key(const std::string& workload, Axes axes) {
-  const auto size = axes.extract("size");
-  const auto type = axes.extract("type");
-  return workload + "\n" + (type ? type.mapped() : "") + problem_name("", axes) + "\n" +
-         (size ? size.mapped() : "");
+std::string sorting_key(const std::string& workload, const Axes& axes) {
+  return workload + "\n" + problem_name("", other_axes(axes)) + "\n" + axis_or_empty(axes, "type") +
+         "\n" + axis_or_empty(axes, "size");
 }
 
 double median_of(const std::vector<Measurement>& measurements, double Measurement::*field) {
@@ -60,13 +56,20 @@ bool Problem::has(const std::string& impl) const {
 
 double Problem::bytes_per_second(const Cell& cell) const { return bytes / cell.time() * 1e9; }
 
+std::string axis_or_empty(const Axes& axes, const char* axis) {
+  return axes.contains(axis) ? axes.at(axis) : "";
+}
+
+Axes other_axes(Axes axes) {
+  axes.erase("type");
+  axes.erase("size");
+  return axes;
+}
+
 std::string axes_text(const Axes& axes) {
-  std::vector<std::string> parts;
-  if (axes.contains("type")) parts.push_back(axes.at("type"));
-  if (axes.contains("size")) parts.push_back(size_text(axes.at("size")));
-  for (const auto& [axis, value] : axes) {
-    if (!is_shown_bare(axis)) parts.push_back(join({axis, value}, "="));
-  }
+  std::vector<std::string> parts{axis_or_empty(axes, "type"),
+                                 size_text(axis_or_empty(axes, "size"))};
+  for (const auto& [axis, value] : other_axes(axes)) parts.push_back(join({axis, value}, "="));
   return join(parts, " ");
 }
 
@@ -123,11 +126,11 @@ std::vector<Section> Results::sections() const {
   for (const auto* entry : sorted) {
     const Problem& problem = entry->second;
     if (result.empty() || result.back().workload != problem.workload) {
-      result.push_back({problem.workload, problem.axes, {}});
+      result.push_back({problem.workload, other_axes(problem.axes), {}});
     }
     std::erase_if(result.back().common, [&](const auto& axis) {
       const auto own = problem.axes.find(axis.first);
-      return is_shown_bare(axis.first) || own == problem.axes.end() || *own != axis;
+      return own == problem.axes.end() || *own != axis;
     });
     result.back().problems.push_back(&problem);
   }

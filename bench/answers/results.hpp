@@ -57,6 +57,11 @@ struct Problem {
   [[nodiscard]] double bytes_per_second(const Cell& cell) const;
 };
 
+std::string axis_or_empty(const Axes& axes, const char* axis);
+
+/// Those that are neither type nor size.
+Axes other_axes(Axes axes);
+
 /// "i32 2^24 window=5".
 std::string axes_text(const Axes& axes);
 

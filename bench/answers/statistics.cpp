@@ -54,7 +54,9 @@ double robust_deviation(std::vector<double> values) {
   constexpr double normal_quartile = 0.6745;
   const double centre = median(values);
   for (double& value : values) value = std::abs(value - centre);
-  return median(values) / normal_quartile;
+  // The median lies among the values themselves, which makes a few of them look closer to it.
+  const auto count = static_cast<double>(values.size());
+  return median(values) / normal_quartile * count / std::max(count - 1, 1.0);
 }
 
 std::vector<double> logarithms(std::span<const double> values) {

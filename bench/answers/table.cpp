@@ -17,16 +17,26 @@ namespace {
 constexpr std::size_t terminal_width = 120;
 constexpr std::size_t platforms_across = 3;
 
-// The table of a few platforms. Where the peers' names are too wide, footnotes stand for them.
+enum class Peers { best, all };
+
+// Ways to narrow a table, each on top of the one before.
+enum class Squeeze { none, peers_as_footnotes, axes_as_headings };
+
+// The table of a few platforms.
 class SpeedTable {
  public:
-  SpeedTable(const Results& results, std::span<const Platform> platforms, bool footnotes)
-      : results_(results), platforms_(platforms), footnotes_(footnotes), grid_(layout()) {
+  SpeedTable(const Results& results, std::span<const Platform> platforms, Peers peers,
+             Squeeze squeeze)
+      : results_(results),
+        platforms_(platforms),
+        peers_(peers),
+        squeeze_(squeeze),
+        grid_(layout()) {
     Grid::Cells titles{""};
     Grid::Cells heads{""};
     for (const Platform& platform : platforms) {
       titles.push_back(results.name(platform));
-      heads.insert(heads.end(), {"time", "GB/s", "copy ", footnotes ? "vs peer" : "vs best peer"});
+      heads.insert(heads.end(), {"time", "GB/s", "copy ", "vs peer"});
     }
     grid_.add_titles(titles);
     grid_.add(heads);
@@ -50,26 +60,27 @@ class SpeedTable {
     return groups;
   }
 
-  // Peers get lines of their own only where nothing of ours ran.
   [[nodiscard]] std::vector<std::string> shown(const Problem& problem) const {
     auto names = results_.implementations();
     std::erase_if(names, [&](const auto& impl) {
       return std::none_of(platforms_.begin(), platforms_.end(),
                           [&](const auto& platform) { return problem.find(platform, impl); });
     });
-    if (!names.empty() && results_.ours.contains(names.front())) {
+    if (peers_ == Peers::best && !names.empty() && results_.ours.contains(names.front())) {
       std::erase_if(names, [&](const auto& impl) { return !results_.ours.contains(impl); });
     }
     return names;
   }
 
-  void add_section(const Section& section) {
-    bool titled = false;
+  void add_section(Section section) {
+    std::string heading;
     for (const Problem* problem : section.problems) {
+      if (squeeze_ == Squeeze::axes_as_headings) section.common = other_axes(problem->axes);
+      auto label = section.label(*problem);
       for (const auto& impl : shown(*problem)) {
-        if (!std::exchange(titled, true)) grid_.add_heading(section.title());
+        if (std::exchange(heading, section.title()) != section.title()) grid_.add_heading(heading);
         const auto suffix = impl == "tilework" ? "" : "(" + impl + ")";
-        Grid::Cells line{"  " + join({section.label(*problem), suffix}, " ")};
+        Grid::Cells line{"  " + join({std::exchange(label, " "), suffix}, " ")};
         for (const Platform& platform : platforms_) {
           const auto cells = figures(*problem, platform, impl);
           line.insert(line.end(), cells.begin(), cells.end());
@@ -91,7 +102,7 @@ class SpeedTable {
   }
 
   std::string peer_label(const std::string& peer) {
-    if (!footnotes_) return peer;
+    if (squeeze_ == Squeeze::none) return peer;
     const auto index = static_cast<std::size_t>(
         std::find(noted_peers_.begin(), noted_peers_.end(), peer) - noted_peers_.begin());
     if (index == noted_peers_.size()) noted_peers_.push_back(peer);
@@ -100,10 +111,19 @@ class SpeedTable {
 
   const Results& results_;
   std::span<const Platform> platforms_;
-  bool footnotes_;
+  Peers peers_;
+  Squeeze squeeze_;
   Grid grid_;
   std::vector<std::string> noted_peers_;
 };
+
+std::string fitted_table(const Results& results, std::span<const Platform> platforms, Peers peers) {
+  for (const Squeeze squeeze : {Squeeze::none, Squeeze::peers_as_footnotes}) {
+    const SpeedTable table(results, platforms, peers, squeeze);
+    if (table.width() <= terminal_width) return table.text();
+  }
+  return SpeedTable(results, platforms, peers, Squeeze::axes_as_headings).text();
+}
 
 void print_platforms(std::ostream& out, const Results& results) {
   Grid grid({"lll"});
@@ -117,7 +137,7 @@ void print_platforms(std::ostream& out, const Results& results) {
   }
 }
 
-void print_speeds(std::ostream& out, const Results& results) {
+void print_speeds(std::ostream& out, const Results& results, Peers peers) {
   if (results.problems.empty()) {
     out << "No case was measured.\n";
     return;
@@ -128,10 +148,7 @@ void print_speeds(std::ostream& out, const Results& results) {
   for (std::span<const Platform> rest = platforms; !rest.empty();) {
     const auto some = rest.first(std::min(rest.size(), platforms_across));
     rest = rest.subspan(some.size());
-    const SpeedTable table(results, some, false);
-    out << "\n"
-        << (table.width() <= terminal_width ? table.text()
-                                            : SpeedTable(results, some, true).text());
+    out << "\n" << fitted_table(results, some, peers);
   }
   out << "\ncopy: share of that backend's copy speed for as many bytes (* fits in cache, "
          "~ bound by launch time)\n";
@@ -172,12 +189,12 @@ void print_spread(std::ostream& out, const Results& results) {
 void print_table(std::ostream& out, std::span<const Report> reports) {
   Results results;
   for (const Report& report : reports) results.add(report);
-  print_speeds(out, results);
+  print_speeds(out, results, Peers::best);
   out << results.remarks.text();
 }
 
 void print_full_table(std::ostream& out, const Results& results) {
-  print_speeds(out, results);
+  print_speeds(out, results, Peers::all);
   print_portability(out, results);
   print_spread(out, results);
   out << results.remarks.text();

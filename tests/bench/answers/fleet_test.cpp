@@ -74,11 +74,41 @@ TEST_F(FleetCommand, JudgesAbsoluteSpeedEvenAmongThree) {
   EXPECT_THAT(printed, ContainsRegex("node1 +slow.*1 slow, 2 ok"));
 }
 
+TEST_F(FleetCommand, SamplesThatScatterAlikeOnEveryNodeHideNothing) {
+  auto reports = nodes(20);
+  for (Report& report : reports) {
+    for (Row& entry : report.rows) {
+      const double time = entry.time() * (&report == &reports[4] ? 1.15 : 1);
+      entry.samples = {0.6 * time, 0.8 * time, time, 1.3 * time, 2 * time};
+    }
+  }
+  EXPECT_EQ(fleet(reports), exit_slower);
+  EXPECT_THAT(printed, ContainsRegex("node4 +slow.*1 slow, 19 ok"));
+}
+
+TEST_F(FleetCommand, AFewUnevenNodesAreSeldomCalledSlow) {
+  int alarms = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    FleetSpeed speed;
+    for (int i = 0; i < 4; ++i) {
+      Report report = node_report(std::to_string(i), noise);
+      for (Row& entry : report.rows) slow_down(entry, noise.factor(0.03));
+      speed.add(report);
+    }
+    Findings findings;
+    speed.judge(std::log(1.1), findings);
+    alarms += std::any_of(findings.begin(), findings.end(), [](const auto& host) {
+      return host.second.begin()->fault == Fault::slow;
+    });
+  }
+  EXPECT_LE(alarms, 5);
+}
+
 TEST_F(FleetCommand, NamesTheDeviceAndTheCase) {
   auto reports = job();
   slow_down(reports[3].rows[1], 2);
   EXPECT_EQ(fleet(reports), exit_slower);
-  EXPECT_THAT(printed, ContainsRegex("node1 +slow +cuda GPU-node3: .*1 of them.*size:65536"));
+  EXPECT_THAT(printed, ContainsRegex("node1 +slow +cuda GPU-node3: .*worst .* in .*size:65536"));
   EXPECT_THAT(printed, Not(HasSubstr("openmp")));
 }
 

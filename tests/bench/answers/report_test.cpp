@@ -29,20 +29,24 @@ class ReportCommand : public Scratch {
 
 TEST_F(ReportCommand, PutsBackendsSideBySide) {
   EXPECT_EQ(report({two_backends()}), exit_fine);
-  EXPECT_THAT(printed, ContainsRegex("f32 1000000 \\| 800 us +10.0 +25% +0.50x std +\\| "
+  EXPECT_THAT(printed, ContainsRegex("f32 1000000 \\| 800 us +10.0 +25% +0.50x std +\\| +"
                                      "250 us +32.0 +80% +2.00x tbb\n"));
+  EXPECT_THAT(printed, ContainsRegex("\n +\\(tbb\\) +\\| +- +\\| +500 us +16.0 +40%\n"));
 }
 
-TEST_F(ReportCommand, ThreeBackendsWithLongPeerNamesFitATerminal) {
+TEST_F(ReportCommand, ThreeBackendsWithLongNamesFitATerminal) {
   Report wide = empty_report();
   for (const char* backend : {"serial", "openmp", "cuda"}) {
     for (const char* impl : {"tilework", "kokkos_kernels"}) {
       wide.rows.push_back(row(case_id("vector.axpy", 100000007, backend, impl), {1.23e7}));
+      wide.rows.push_back(wide.rows.back());
+      wide.rows.back().axes["direction"] = "download";
     }
   }
   std::stringstream table;
   print_table(table, {&wide, 1});
   EXPECT_THAT(table.str(), HasSubstr("[1] kokkos_kernels"));
+  EXPECT_THAT(table.str(), HasSubstr("\nvector.axpy direction=download\n"));
   for (std::string line; std::getline(table, line);) EXPECT_LE(line.size(), 120U) << line;
 }
 

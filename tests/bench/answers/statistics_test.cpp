@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "simulation.hpp"
+
 namespace tilework::bench {
 
 TEST(Statistics, TMatchesItsClosedForms) {
@@ -32,8 +34,14 @@ TEST(Statistics, QuantilesInterpolate) {
   EXPECT_EQ(quantile({40, 10, 30, 20}, 1), 40);
 }
 
-TEST(Statistics, RobustDeviationIgnoresAnOutlier) {
-  EXPECT_NEAR(robust_deviation({9, 10, 11, 10.5, 1000}), 0.5 * 1.4826, 1e-3);
+TEST(Statistics, RobustDeviationIsUnbiasedAndIgnoresAnOutlier) {
+  simulation::Noise noise(3);
+  for (const std::size_t count : {3, 4, 5, 50}) {
+    double sum = 0;
+    for (int i = 0; i < 1000; ++i) sum += robust_deviation(logarithms(noise.samples(1, 1, count)));
+    EXPECT_NEAR(sum / 1000, 1, 0.1) << count;
+  }
+  EXPECT_EQ(robust_deviation({9, 10, 11, 10.5, 1000}), robust_deviation({9, 10, 11, 10.5, 12}));
 }
 
 }  // namespace tilework::bench
