@@ -42,6 +42,10 @@ using OpenMpSpace = NotBuilt;
 /// Whether several host threads may launch kernels, each on an instance of its own.
 inline constexpr bool has_host_instances = KOKKOS_VERSION >= 40000;
 
+/// The type of the operands of a functor's `join`.
+template <class T>
+using JoinOperand = std::conditional_t<(KOKKOS_VERSION < 30700), volatile T, T>;
+
 template <class Exec>
 void fence(const Exec& exec, [[maybe_unused]] const char* label) {
 #if KOKKOS_VERSION >= 30500

@@ -1,0 +1,179 @@
+// Scans along the rows or the columns of a 2D View, in any layout.
+#pragma once
+
+#include <tilework/scan/prefix.hpp>
+
+namespace tilework {
+
+/// `rows` scans each row from its first column to its last, and `columns` each column.
+enum class Along { rows, columns };
+
+namespace detail::scan {
+
+template <class T, class View>
+Grid<T> grid_of(const View& view, Along along) {
+  static_assert(rank_of<View> == 2, "A scan along rows or columns takes Views of rank 2.");
+  const int axis = along == Along::rows ? 1 : 0;
+  const std::size_t length = view.extent(axis);
+  return {view.data(), length == 0 ? 0 : view.extent(1 - axis), {length == 0 ? 1 : length},
+          view.stride(1 - axis), view.stride(axis)};
+}
+
+template <class T>
+Footprint footprint_of(const Grid<T>& grid) {
+  if (grid.lines == 0) return {};
+  const auto start = reinterpret_cast<std::uintptr_t>(grid.data);
+  const std::size_t length = grid.length.value;
+  if (grid.line_stride > grid.stride) {
+    return {start, grid.lines, grid.line_stride * sizeof(T),
+            ((length - 1) * grid.stride + 1) * sizeof(T)};
+  }
+  return {start, length, grid.stride * sizeof(T),
+          ((grid.lines - 1) * grid.line_stride + 1) * sizeof(T)};
+}
+
+struct LineStarts {
+  Divisor length;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(std::size_t i) const {
+    return length.split(i).remainder == 0;
+  }
+};
+
+/// For lines whose own elements lie close together. With a `start` the scans are exclusive.
+template <class Exec, class In, class T, class Op>
+void scan_lines(const Exec& exec, Call call, const Grid<const In>& in, const Grid<T>& out,
+                const Op& op, const Maybe<T>& start) {
+  const std::size_t length = in.length.value;
+  if constexpr (executor_for<Exec> == Executor::cpu) {
+    const auto job_for = [&](std::size_t line) {
+      return make_job(length, Line<const In, true>{&in(line, 0), length, in.stride}, NoFlags{},
+                      PrefixRule<T, Op>{op, start, start.exists},
+                      dense_sink(Line<T, true>{&out(line, 0), length, out.stride}));
+    };
+    const int workers = workers_for(exec, in.lines * length, CpuTuning<T>::block);
+    if (in.lines < std::size_t(workers)) {
+      for (std::size_t line = 0; line < in.lines; ++line) run(exec, call, job_for(line));
+      return;
+    }
+    for_each_worker(exec, call.label, workers, [&](std::size_t worker) {
+      const std::size_t end = in.lines * (worker + 1) / workers;
+      for (std::size_t line = in.lines * worker / workers; line < end; ++line) {
+        const auto job = job_for(line);
+        if (length < 32) {  // Too short to pay for a block's set-up.
+          job.scan(0, length, start);
+        } else {
+          CpuScan(job, length * sizeof(T)).work(true);
+        }
+      }
+    });
+  } else {
+    run(exec, call,
+        make_job(in.lines * length, in, LineStarts{in.length},
+                 SegmentRule<T, Op>{op, start, start.exists}, dense_sink(out)));
+  }
+}
+
+/// For lines that lie side by side: one work item walks `Width` of them through a band of steps.
+template <class In, class T, class Op, std::size_t Width, bool Writes>
+struct BandScan {
+  static constexpr std::size_t steps = 128;
+
+  Grid<const In> in;
+  Grid<T> out;
+  Grid<T> bands;  ///< Each band's total, which is scanned before the pass that `Writes`.
+  Op op;
+  Maybe<T> start;
+
+  KOKKOS_FUNCTION void operator()(std::size_t item) const {
+    const std::size_t strips = divide_up(in.lines, Width);
+    const std::size_t band = item / strips;
+    const std::size_t first = item % strips * Width;
+    const std::size_t lines = Width == 1 || first + Width < in.lines ? Width : in.lines - first;
+    const std::size_t begin = band * steps;
+    const std::size_t end = begin + steps < in.length.value ? begin + steps : in.length.value;
+    const bool is_exclusive = start.exists;
+
+    auto local = blank<Pack<T, Width>>();
+    auto before = local;
+    for (std::size_t k = 0; k < lines; ++k) {
+      local[k] = static_cast<T>(in(first + k, begin));
+      if (!Writes) continue;
+      before[k] = band == 0 ? start.value : start.then(bands(first + k, band - 1), op);
+      out(first + k, begin) = is_exclusive ? before[k] : Maybe<T>{before[k], band > 0}.then(local[k], op);
+    }
+    const bool has_before = is_exclusive || band > 0;
+    for (std::size_t i = begin + 1; i < end; ++i) {
+      for (std::size_t k = 0; k < lines; ++k) {
+        const T previous = local[k];
+        local[k] = static_cast<T>(op(previous, static_cast<T>(in(first + k, i))));
+        if (!Writes) continue;
+        out(first + k, i) = Maybe<T>{before[k], has_before}.then(is_exclusive ? previous : local[k], op);
+      }
+    }
+    for (std::size_t k = 0; k < lines && !Writes; ++k) bands(first + k, band) = local[k];
+  }
+};
+
+template <class Exec, class In, class T, class Op>
+void scan_in_bands(const Exec& exec, Call call, const Grid<const In>& in, const Grid<T>& out,
+                   const Op& op, const Maybe<T>& start) {
+  constexpr std::size_t width = is_cpu<Exec> ? divide_up(std::size_t{4096}, sizeof(T)) : 1;
+  using Fold = BandScan<In, T, Op, width, false>;
+  using Policy = Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
+  const std::size_t strips = divide_up(in.lines, width);
+  const std::size_t folded = (in.length.value - 1) / Fold::steps;
+  Scratch scratch(exec);
+  Grid<T> bands{nullptr, in.lines, {folded == 0 ? 1 : folded}, folded, 1};
+  if (folded > 0) {
+    bands.data = scratch.template get<T>("tilework::scan::bands", in.lines * folded);
+    Kokkos::parallel_for(call.label, Policy(exec, 0, strips * folded), Fold{in, out, bands, op, start});
+    scan_lines(exec, call, Grid<const T>{bands.data, bands.lines, bands.length, folded, 1}, bands,
+               op, Maybe<T>{});
+  }
+  Kokkos::parallel_for(call.label, Policy(exec, 0, strips * (folded + 1)),
+                       BandScan<In, T, Op, width, true>{in, out, bands, op, start});
+}
+
+template <class Exec, class In, class Out, class Op, class Init>
+void axis_scan(const Exec& exec, Call call, Along along, const In& in, Out& out, const Op& op,
+               const Init& init) {
+  const auto& from = read_view(exec, in);
+  const auto& to = update_view(exec, out);
+  require_same_extent(call.name(), {"the input's first axis", from.extent(0)},
+                      {"the output's", to.extent(0)});
+  require_same_extent(call.name(), {"the input's second axis", from.extent(1)},
+                      {"the output's", to.extent(1)});
+  using T = value_of<decltype(to)>;
+  const auto source = grid_of<const value_of<decltype(from)>>(from, along);
+  const auto target = grid_of<T>(to, along);
+  if (source.lines == 0) return;
+  const bool is_in_place = static_cast<const void*>(source.data) == target.data &&
+                           sizeof(*source.data) == sizeof(T) && source.stride == target.stride &&
+                           source.line_stride == target.line_stride;
+  if (!is_in_place) require_apart(call.name(), "the input and the output", source, target);
+
+  if (source.lines >= 8 && source.line_stride < source.stride) {
+    scan_in_bands(exec, call, source, target, known_operator<T>(op), start_from<T>(init));
+  } else {
+    scan_lines(exec, call, source, target, known_operator<T>(op), start_from<T>(init));
+  }
+}
+
+}  // namespace detail::scan
+
+/// The inclusive scan of each row or each column. Otherwise as `inclusive_scan`.
+template <class Exec, class In, class Out, class Op = Plus>
+void inclusive_scan_2d(const Exec& exec, Along along, const In& in, Out&& out, const Op& op = {}) {
+  detail::scan::axis_scan(exec, {"tilework::inclusive_scan_2d"}, along, in, out, op,
+                          detail::scan::NoInit{});
+}
+
+/// The exclusive scan of each row or each column, each from `init`.
+template <class Exec, class In, class Out, class Init, class Op = Plus>
+void exclusive_scan_2d(const Exec& exec, Along along, const In& in, Out&& out, const Init& init,
+                       const Op& op = {}) {
+  detail::scan::axis_scan(exec, {"tilework::exclusive_scan_2d"}, along, in, out, op, init);
+}
+
+}  // namespace tilework

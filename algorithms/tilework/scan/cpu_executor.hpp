@@ -1,0 +1,106 @@
+// Runs a scan job on CPU threads with one trip to memory. Each thread takes the next block, folds
+// it, receives the state before it from its predecessor, and scans it from cache.
+#pragma once
+
+#include <tilework/core/launch.hpp>
+#include <tilework/hardware/cores.hpp>
+#include <tilework/scan/cpu_block.hpp>
+
+#include <atomic>
+#include <cstddef>
+
+namespace tilework::detail::scan {
+
+template <class Job>
+class CpuScan {
+  using T = typename Job::Value;
+  using State = typename Job::State;
+  static constexpr std::size_t block = CpuTuning<T>::block;
+
+ public:
+  /// `bytes` is the size of the output that this job is a part of.
+  CpuScan(const Job& job, std::size_t bytes)
+      : job_(job),
+        passes_{job, bytes > cpu::cache_bytes() / 2 && !is_in_place(job)},
+        prefetches_(bytes > 8 * block * sizeof(T)),
+        before_(job.rule.start()) {}
+
+  template <class Exec>
+  int workers(const Exec& exec) const {
+    return workers_for(exec, job_.size, block);
+  }
+
+  /// One of the threads. If it `is_alone`, it need not fold a block to unblock the next.
+  void work(bool is_alone) {
+    if (job_.size == 0) return job_.finish(before_.value);
+    for (Range range = take(is_alone), next{}; range.begin < job_.size; range = next) {
+      const bool is_last = range.end == job_.size;
+      const bool folds = !is_last && !(is_alone && scan_equals_fold);
+      const State own = folds ? passes_.reduce(range) : blank<State>();
+      cpu::wait_until([&] { return folded_.load(std::memory_order_acquire) == range.begin; });
+      const Maybe<State> before = before_;
+      if (folds) pass_on(before.then(own, job_.rule), range.end);
+      next = take(is_alone);
+      const State after = passes_.scan(range, before, prefetches_ ? next : Range{});
+      if (is_last) {
+        job_.finish(after);
+      } else if (!folds) {
+        pass_on(after, range.end);
+      }
+    }
+    if (passes_.streams) cpu::finish_streaming();
+  }
+
+ private:
+  /// Whether both passes end in the same bits. A compiler may fuse a product into a sum in one
+  /// loop and not in another, so of the operators on floats only those without products qualify.
+  static constexpr bool scan_equals_fold = [] {
+    if constexpr (Job::Rule::is_exact) {
+      return true;
+    } else {
+      using Op = decltype(Job::Rule::op);
+      return InMemory<decltype(Job::source)> && !CpuBlock<Job>::is_vector_sum &&
+             (std::is_same_v<Op, Plus> || std::is_same_v<Op, Minimum> ||
+              std::is_same_v<Op, Maximum>);
+    }
+  }();
+
+  static bool is_in_place([[maybe_unused]] const Job& job) {
+    if constexpr (Job::is_dense) {
+      return memory_of(job.source, 0, job.size).data == memory_of(job.sink.target, 0, job.size).data;
+    } else {
+      return false;
+    }
+  }
+
+  Range take(bool is_alone) {
+    const std::size_t begin = is_alone ? taken_.load(std::memory_order_relaxed)
+                                       : taken_.fetch_add(block, std::memory_order_relaxed);
+    if (is_alone) taken_.store(begin + block, std::memory_order_relaxed);
+    return {begin, begin + block < job_.size ? begin + block : job_.size};
+  }
+
+  void pass_on(const State& state, std::size_t end) {
+    before_ = {state, true};
+    folded_.store(end, std::memory_order_release);
+  }
+
+  const Job& job_;
+  CpuBlock<Job> passes_;
+  bool prefetches_;
+  alignas(cpu::line_bytes) std::atomic<std::size_t> taken_{0};
+  alignas(cpu::line_bytes) std::atomic<std::size_t> folded_{0};
+  Maybe<State> before_;  // The state of the first `folded_` elements.
+};
+
+template <class Exec, class Job>
+void run_on_cpu(const Exec& exec, const char* label, const Job& job) {
+  CpuScan<Job> scan(job, job.size * sizeof(typename Job::Value));
+  const int workers = scan.workers(exec);
+  cpu::CoreClaims cores(workers);
+  for_each_worker(exec, label, workers, [&](int) {
+    if (cores.claim()) scan.work(workers == 1);
+  });
+}
+
+}  // namespace tilework::detail::scan

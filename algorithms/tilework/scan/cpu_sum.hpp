@@ -1,0 +1,157 @@
+// Sums of numbers in a CPU's vector registers. No result depends on an array's address.
+#pragma once
+
+#include <tilework/core/operators.hpp>
+#include <tilework/hardware/cpu.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace tilework::detail::scan {
+
+/// The number that a vector register adds for a `T`, or void if there is none.
+template <class T>
+struct LaneOf {
+  using type = std::conditional_t<std::is_same_v<T, float> || std::is_same_v<T, double>, T, void>;
+};
+
+template <class T>
+requires(std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) struct LaneOf<T>
+    : std::make_unsigned<T> {
+};
+
+template <class T>
+struct LaneOf<Kokkos::complex<T>> : LaneOf<T> {};
+
+template <class T>
+class VectorSum {
+  using Lane = typename LaneOf<T>::type;
+  using Vector = cpu::Simd<Lane>;
+  using Bits = cpu::Simd<std::uint32_t>;
+  static constexpr std::size_t items = sizeof(Vector) / sizeof(T);
+  static constexpr int words = sizeof(Vector) / 4;
+  static constexpr int item_words = sizeof(T) < 4 ? 1 : sizeof(T) / 4;
+  static constexpr bool is_exact = std::is_integral_v<Lane>;
+  static constexpr auto each_word = std::make_integer_sequence<int, words>{};
+
+ public:
+  static T reduce(const T* from, std::size_t count) {
+    Vector a{}, b{}, c{}, d{};
+    std::size_t i = 0;
+    for (; i + 4 * items <= count; i += 4 * items) {
+      a += cpu::load<Vector>(from + i);
+      b += cpu::load<Vector>(from + i + items);
+      c += cpu::load<Vector>(from + i + 2 * items);
+      d += cpu::load<Vector>(from + i + 3 * items);
+    }
+    Vector sum;
+    prefix((a + b) + (c + d), sum);
+    T total = first_of(sum);
+    for (; i < count; ++i) total = Plus{}(total, from[i]);
+    return total;
+  }
+
+  explicit VectorSum(const T& before) {
+    for (std::size_t i = 0; i < items; ++i) {
+      cpu::store(reinterpret_cast<char*>(is_exact ? &local_ : &before_) + i * sizeof(T), before);
+    }
+  }
+
+  /// Goes on over `count` elements. Only the last call may end inside a register.
+  template <bool IsExclusive>
+  void scan(const T* from, T* to, std::size_t count) {
+    const Vector before = before_;
+    Vector local = local_;
+    const auto step = [&](const Vector& values) {
+      Vector sum;
+      Vector result = prefix(values, sum);
+      if constexpr (IsExclusive) result = is_exact ? result - values : shift_up(result, each_word);
+      result += local;
+      local += sum;
+      return is_exact ? result : before + result;
+    };
+    std::size_t i = 0;
+    for (; i + 2 * items <= count; i += 2 * items) {
+      cpu::store(to + i, step(cpu::load<Vector>(from + i)));
+      cpu::store(to + i + items, step(cpu::load<Vector>(from + i + items)));
+    }
+    for (; i < count; i += items) {
+      const std::size_t bytes = (count - i < items ? count - i : items) * sizeof(T);
+      Vector rest{};
+      std::memcpy(&rest, from + i, bytes);
+      rest = step(rest);
+      std::memcpy(static_cast<void*>(to + i), &rest, bytes);
+    }
+    local_ = local;
+  }
+
+  T now() const { return first_of(before_ + local_); }
+
+ private:
+  TILEWORK_HOST_INLINE static T first_of(const Vector& vector) {
+    T first;
+    std::memcpy(static_cast<void*>(&first), &vector, sizeof(T));
+    return first;
+  }
+
+  /// Within each run of `2 * Half` words, the lower half's last element across the upper half.
+  template <int Half, int... Word>
+  TILEWORK_HOST_INLINE static Vector carry(const Vector& values,
+                                           std::integer_sequence<int, Word...>) {
+    if constexpr (Half == 1) return Vector(cpu::Simd<std::uint64_t>(values) << 32);
+    const Bits bits = Bits(values);
+    const Bits upper{((Word & Half) != 0 ? ~0U : 0U)...};
+    return Vector(upper & Bits{bits[(Word | Half | (Half - 1)) + 1 - Half - item_words + Word % item_words]...});
+  }
+
+  template <int... Word>
+  TILEWORK_HOST_INLINE static Vector last_everywhere(const Vector& values,
+                                                     std::integer_sequence<int, Word...>) {
+    const Bits bits = Bits(values);
+    return Vector(Bits{bits[words - item_words + Word % item_words]...});
+  }
+
+  template <int... Word>
+  TILEWORK_HOST_INLINE static Vector shift_up(const Vector& values,
+                                              std::integer_sequence<int, Word...>) {
+    const Bits bits = Bits(values);
+    const Bits kept{(Word >= item_words ? ~0U : 0U)...};
+    return Vector(kept & Bits{bits[(Word + words - item_words) % words]...});
+  }
+
+  template <int Half = item_words>
+  TILEWORK_HOST_INLINE static Vector prefix_of_words(const Vector& values) {
+    if constexpr (Half >= words) {
+      return values;
+    } else {
+      return prefix_of_words<2 * Half>(values + carry<Half>(values, each_word));
+    }
+  }
+
+  /// The inclusive scan of one register. `sum` gets its last element in every place.
+  TILEWORK_HOST_INLINE static Vector prefix(Vector values, Vector& sum) {
+    if constexpr (sizeof(T) >= 4) {
+      values = prefix_of_words(values);
+      sum = last_everywhere(values, each_word);
+      return values;
+    } else {
+      // Scan within each word by shifts, then scan the words' sums: x86-64 cannot shuffle bytes.
+      if (sizeof(T) == 1) values += Vector(Bits(values) << 8);
+      values += Vector(Bits(values) << 16);
+      Bits word_sums = Bits(values) >> (32 - 8 * sizeof(T));
+      if (sizeof(T) == 1) word_sums |= word_sums << 8;
+      word_sums |= word_sums << 16;
+      const Vector scanned = prefix_of_words(Vector(word_sums));
+      sum = last_everywhere(scanned, each_word);
+      return values + (scanned - Vector(word_sums));
+    }
+  }
+
+  // Floats are added to one another first: a large prefix would swallow each alone.
+  Vector before_{};
+  Vector local_{};
+};
+
+}  // namespace tilework::detail::scan

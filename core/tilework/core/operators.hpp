@@ -1,0 +1,66 @@
+// The associative operators that scans are most often given.
+#pragma once
+
+#include <tilework/core/kokkos_compat.hpp>
+
+#include <functional>
+#include <type_traits>
+
+namespace tilework {
+
+/// Integers wrap, so a partial sum may overflow where the results do not.
+struct Plus {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
+    if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+      using Unsigned = std::make_unsigned_t<T>;
+      return static_cast<T>(static_cast<Unsigned>(a) + static_cast<Unsigned>(b));
+    } else {
+      return static_cast<T>(a + b);
+    }
+  }
+};
+
+/// A NaN wins, which keeps the operator associative.
+struct Minimum {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (b != b) return b;
+    }
+    return b < a ? b : a;
+  }
+};
+
+/// A NaN wins, which keeps the operator associative.
+struct Maximum {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (b != b) return b;
+    }
+    return a < b ? b : a;
+  }
+};
+
+struct EqualTo {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& a, const T& b) const {
+    return a == b;
+  }
+};
+
+namespace detail {
+
+/// Turns `std::plus` into `Plus`, which GPUs can call and CPUs vectorise.
+template <class T, class Op>
+auto known_operator([[maybe_unused]] const Op& op) {
+  if constexpr (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>) {
+    return Plus{};
+  } else {
+    return op;
+  }
+}
+
+}  // namespace detail
+}  // namespace tilework

@@ -1,0 +1,26 @@
+// Copies from global to shared memory that need no registers, where the GPU has them.
+#pragma once
+
+#include <tilework/hardware/pack.hpp>
+
+namespace tilework::detail {
+
+/// Starts to copy 16 aligned bytes. They are there after `finish_copies_to_shared`.
+KOKKOS_FORCEINLINE_FUNCTION void start_copy_to_shared(void* to, const void* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+               :
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from));
+#else
+  store_pack(static_cast<std::uint32_t*>(to), load_pack<4>(static_cast<const std::uint32_t*>(from)));
+#endif
+}
+
+/// Waits for the calling thread's copies.
+KOKKOS_FORCEINLINE_FUNCTION void finish_copies_to_shared() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
+}  // namespace tilework::detail

@@ -1,0 +1,86 @@
+// Scans on several CUDA streams, on short-lived ones, and in a graph.
+#include "support.hpp"
+
+namespace tilework::test {
+namespace {
+
+class Stream {
+ public:
+  Stream() { detail::gpu::check(cudaStreamCreate(&stream_), "create a stream"); }
+  Stream(const Stream&) = delete;
+  ~Stream() { cudaStreamDestroy(stream_); }
+  cudaStream_t get() const { return stream_; }
+
+ private:
+  cudaStream_t stream_{};
+};
+
+int last_of(const ViewOn<Kokkos::Cuda, int>& view) {
+  return to_host(part(view, view.size() - 1, 1))[0];
+}
+
+TEST(CudaScan, RunsOnSeveralStreamsAtOnce) {
+  constexpr int size = 3'000'000;
+  const Stream streams[4];
+  std::vector<Kokkos::Cuda> instances;
+  std::vector<ViewOn<Kokkos::Cuda, int>> in, out;
+  for (int i = 0; i < 4; ++i) {
+    instances.emplace_back(streams[i].get());
+    in.push_back(to_device<Kokkos::Cuda>(std::vector(size, i)));
+    out.emplace_back("out", size);
+  }
+  Kokkos::fence();
+  for (int run = 0; run < 80; ++run) inclusive_scan(instances[run % 4], in[run % 4], out[run % 4]);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(last_of(out[i]), i * size);
+}
+
+TEST(CudaScan, IsRightEachTimeAGraphIsReplayed) {
+  constexpr int size = 1'000'003;
+  const Stream stream;
+  const Kokkos::Cuda exec(stream.get());
+  const ViewOn<Kokkos::Cuda, int> in("in", size);
+  const ViewOn<Kokkos::Cuda, int> out("out", size);
+  Kokkos::fence();
+  cudaGraph_t graph{};
+  cudaGraphExec_t runnable{};
+  ASSERT_EQ(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
+  inclusive_scan(exec, in, out);
+  ASSERT_EQ(cudaStreamEndCapture(stream.get(), &graph), cudaSuccess);
+  ASSERT_EQ(cudaGraphInstantiate(&runnable, graph, 0), cudaSuccess);
+  for (int value = 1; value < 6; ++value) {
+    Kokkos::deep_copy(in, value);
+    ASSERT_EQ(cudaGraphLaunch(runnable, stream.get()), cudaSuccess);
+    EXPECT_EQ(last_of(out), value * size);
+    inclusive_scan(exec, out, out);
+    release_scratch();
+  }
+  cudaGraphExecDestroy(runnable);
+  cudaGraphDestroy(graph);
+}
+
+TEST(CudaScan, KeepsNoMemoryForShortLivedInstances) {
+  static std::ptrdiff_t blocks = 0;
+  const auto view = to_device<Kokkos::Cuda>(std::vector(100'000, 0));
+  namespace tools = Kokkos::Tools::Experimental;
+  using Handle = Kokkos::Tools::SpaceHandle;
+  tools::set_allocate_data_callback([](Handle, const char* name, const void*, std::uint64_t) {
+    blocks += std::string_view(name).starts_with("tilework::");
+  });
+  tools::set_deallocate_data_callback([](Handle, const char* name, const void*, std::uint64_t) {
+    blocks -= std::string_view(name).starts_with("tilework::");
+  });
+  release_scratch();
+  blocks = 0;
+  for (int i = 0; i < 10'000; ++i) {
+    const Stream stream;
+    inclusive_scan(Kokkos::Cuda(stream.get()), view, view);
+  }
+  EXPECT_EQ(blocks, std::ptrdiff_t{detail::ScratchCache::most_pools});
+  release_scratch();
+  EXPECT_EQ(blocks, 0);
+  tools::set_allocate_data_callback(nullptr);
+  tools::set_deallocate_data_callback(nullptr);
+}
+
+}  // namespace
+}  // namespace tilework::test
