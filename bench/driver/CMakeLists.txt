@@ -5,6 +5,7 @@ target_link_libraries(tilework_bench_driver PUBLIC tilework_bench_answers ${CMAK
 
 add_executable(tilework-bench main.cpp)
 tilework_program_flags(tilework-bench)
+tilework_host_only(tilework-bench)
 # Parsing arguments is quick enough as it is, and CLI11 is slow to optimise.
 target_compile_options(tilework-bench PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(tilework-bench PRIVATE TILEWORK_VERSION="${PROJECT_VERSION}")

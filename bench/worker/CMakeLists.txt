@@ -17,15 +17,18 @@ add_custom_target(tilework_build_info BYPRODUCTS ${build_info}
     -DTEMPLATE=${build_info}.in -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake
   VERBATIM)
 
+add_library(tilework_bench_host OBJECT case.cpp main.cpp registry.cpp timing.cpp ${build_info})
+tilework_plumbing_options(tilework_bench_host)
+add_dependencies(tilework_bench_host tilework_build_info)
+set_source_files_properties(${build_info} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(tilework_bench_host PRIVATE benchmark::benchmark)
+
 # tilework::bench holds `main`: with any workloads, it makes a worker.
 add_library(tilework_bench STATIC
-  backend.cpp case.cpp copy_limit.cpp data.cpp main.cpp registry.cpp timing.cpp ${build_info})
+  backend.cpp copy_limit.cpp data.cpp $<TARGET_OBJECTS:tilework_bench_host>)
 add_library(tilework::bench ALIAS tilework_bench)
-add_dependencies(tilework_bench tilework_build_info)
 tilework_program_flags(tilework_bench)
-set_target_properties(tilework_bench PROPERTIES
-  EXPORT_NAME bench UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(${build_info} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(tilework_bench PROPERTIES EXPORT_NAME bench UNITY_BUILD ON)
 target_include_directories(tilework_bench PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bench>)
 target_link_libraries(tilework_bench
   PUBLIC tilework::core PRIVATE tilework_bench_model benchmark::benchmark)
