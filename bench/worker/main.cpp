@@ -72,27 +72,31 @@ class Session {
       if (prepared.before || request.evicted_bytes > 0) backend.fence();
     };
     const auto call = [&] { prepared.run(), backend.fence(); };
+    const auto call_afresh = [&] {
+      entry.reset(problem);
+      backend.fence();
+      prepare();
+      call();
+    };
 
-    entry.reset(problem);
-    backend.fence();
-    prepare();
-    call();
+    call_afresh();
+    Reply reply;
+    reply.time = time_call(prepare, call, request.seconds);
+    // After the timing, which also catches code that is right only the first time, or while cool.
     if (request.validate) {
+      call_afresh();
       const std::string wrong = prepared.check ? prepared.check() : entry.check(problem);
       if (!wrong.empty()) {
         problem_name_.clear();  // It may have damaged the inputs.
         return failure("wrong", wrong);
       }
     }
-
-    Reply reply;
     reply.bytes = entry.bytes(problem);
     if (empty_launch_time_ == 0) {
-      empty_launch_time_ =
-          time_call([] {}, [&] { backend.launch_nothing(), backend.fence(); }, 1e-3);
+      const auto launch_nothing = [&] { backend.launch_nothing(), backend.fence(); };
+      empty_launch_time_ = time_call([] {}, launch_nothing, 1e-3);
     }
     reply.empty_launch_time = empty_launch_time_;
-    reply.time = time_call(prepare, call, request.seconds);
     return reply;
   }
 

@@ -30,7 +30,8 @@ void count_with_fault(const Problem& p, const std::string& fault) {
   if (fault == "memory") static_cast<void>(array<char>(p.exec, std::size_t{1} << 60U));
   if (fault == "error") throw std::runtime_error("it broke");
   if (fault == "not_applicable") throw NotApplicable("not today");
-  if (fault == "lazy") return;
+  static int calls = 0;
+  if (fault == "lazy" || (fault == "once" && ++calls > 1)) return;
   fill_random(p.out);
   if (fault == "wrong") p.out(p.c.size - 1) += 1;
 }
@@ -44,8 +45,9 @@ const auto faults =
     Workload<Count, i32, f64>("test.fault")
         .describe({.summary = "Goes wrong as asked",
                    .axes = {Axis::count("64"),
-                            Axis::choice("fault", {"none", "wrong", "lazy", "crash", "exit", "hang",
-                                                   "killed", "memory", "error", "not_applicable"}),
+                            Axis::choice("fault",
+                                         {"none", "wrong", "lazy", "once", "crash", "exit", "hang",
+                                          "killed", "memory", "error", "not_applicable"}),
                             Axis::integer("number", 0, 0, 100000), Axis::real("share", 0.5, 0, 1)},
                    .cost = count_cost})
         .peer<On::cpu>("right", "fill", [](auto& p) { fill_random(p.out); })

@@ -42,12 +42,12 @@ TEST_F(Running, WritesAValidatedReportInGoogleBenchmarksFormat) {
 TEST_F(Running, GivesAWrongResultNoTiming) {
   // The lazy one writes nothing, into the array that the peer before it has just got right.
   write_suite(
-      R"({"workload": "test.fault", "fault": ["wrong", "lazy"], "impl": ["right", "tilework"]})");
+      R"({"workload": "test.fault", "fault": ["wrong", "lazy", "once"], "impl": ["right", "tilework"]})");
   EXPECT_EQ(run(), 3);
   const Report result = report();
-  ASSERT_THAT(kinds_of(result.failed), ElementsAre("wrong", "wrong"));
+  ASSERT_THAT(kinds_of(result.failed), ElementsAre("wrong", "wrong", "wrong"));
   EXPECT_THAT(result.failed[0].reason, HasSubstr("element 63 is"));
-  EXPECT_EQ(result.rows.size(), 2);
+  EXPECT_EQ(result.rows.size(), 3);
   for (const Row& row : result.rows) EXPECT_EQ(row.impl, "right");
 }
 
