@@ -89,7 +89,7 @@ class Buffer {
 
   /// Copies to the elements from `offset` on, and never allocates.
   template <class Exec>
-  void upload(const Exec& exec, const T* host, std::size_t count, std::size_t offset) const {
+  void upload(const Exec& exec, const T* host, std::size_t offset, std::size_t count) const {
     subrange(offset, count).block_.copy_from(exec, host_row(host, count));
   }
 
@@ -107,7 +107,7 @@ class Buffer {
   }
 
   template <class Exec>
-  void download(const Exec& exec, T* host, std::size_t count, std::size_t offset) const {
+  void download(const Exec& exec, T* host, std::size_t offset, std::size_t count) const {
     subrange(offset, count).download(exec, host);
   }
 

@@ -85,7 +85,7 @@ class Mirror {
     if (!two_copies || index < host_.current) return *on_host(Access::read, index, 1);
     T value{};
     if (index < data_end_) {
-      device_.memory.download(queue(), &value, 1, index);
+      device_.memory.download(queue(), &value, index, 1);
       wait();
     } else {
       std::memset(static_cast<void*>(&value), 0, sizeof(T));

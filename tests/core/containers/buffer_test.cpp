@@ -81,7 +81,7 @@ TYPED_TEST(Buffers, RefusalsNameTheNumbersAndChangeNothing) {
   auto& buffer = this->buffer;
   const auto& exec = this->exec;
   std::vector<int> host(8);
-  expect_error<std::out_of_range>([&] { buffer.upload(exec, host.data(), 2, SIZE_MAX); },
+  expect_error<std::out_of_range>([&] { buffer.upload(exec, host.data(), SIZE_MAX, 2); },
                                   "2 elements at offset 18446744073709551615 do not fit in 5");
   expect_error<std::out_of_range>([&] { buffer.download(exec, host.data(), 3, 3); }, "fit in 5");
   expect_error<std::out_of_range>([&] { buffer.subrange(2, SIZE_MAX); }, "offset 2");
@@ -151,7 +151,7 @@ TYPED_TEST(Buffers, AgreeWithAModelOverRandomOperations) {
         break;
       case 4:
         std::copy_n(fresh.begin(), std::min(count, fresh.size()), a.begin() + at);
-        a.buffer.upload(exec, fresh.data(), std::min(count, fresh.size()), at);
+        a.buffer.upload(exec, fresh.data(), at, std::min(count, fresh.size()));
         break;
       default:
         a = b;

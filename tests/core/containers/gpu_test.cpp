@@ -64,7 +64,7 @@ TEST(LargeContainers, BufferRoundTrips) {
   const Gpu exec;
   const Buffer<std::uint8_t, Kokkos::HostSpace> host(past_4_gib);
   const auto marks = counting<std::uint8_t>(200);
-  host.upload(exec, marks.data(), 200, past_4_gib - 200);
+  host.upload(exec, marks.data(), past_4_gib - 200, 200);
   Buffer<std::uint8_t> device;
   device.upload(exec, host.data(), host.size());
   EXPECT_EQ(contents<std::uint8_t>(exec, device.subrange(past_4_gib - 200, 200)), marks);
