@@ -1,0 +1,24 @@
+// The command line of tilework-image.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tilework::apps {
+
+inline constexpr int bad_input = 2;
+
+struct CommandLine {
+  std::string input;
+  std::string output;
+  std::vector<std::string> steps;
+  std::string border = "replicate";
+  std::string backend;
+
+  /// Returns the exit code if the program should end now, after help or a mistake.
+  std::optional<int> parse(int argc, char** argv, const std::vector<std::string>& borders,
+                           const std::string& steps_help);
+};
+
+}  // namespace tilework::apps
