@@ -43,7 +43,7 @@ std::string cpu_folder(const std::string& root, int cpu) {
 
 std::string cpu_model(const std::string& root) {
   const std::string info = root + "/proc/cpuinfo";
-  const std::string name = field_of(info, "model name");
+  std::string name = field_of(info, "model name");
   if (!name.empty()) return name;
   const std::string part = field_of(info, "CPU part");
   return part.empty() ? "unknown" : "Arm " + field_of(info, "CPU implementer") + " part " + part;

@@ -61,6 +61,7 @@ void write_block(const Block& block, const Write& write) {
     Kokkos::parallel_for("tilework::bench::fill", Policy(0, (count + chunk - 1) / chunk), kernel);
   };
   Kokkos::fence();
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two differ in a GPU build.
   block.on_device ? launch(Kokkos::DefaultExecutionSpace())
                   : launch(Kokkos::DefaultHostExecutionSpace());
   Kokkos::fence();
