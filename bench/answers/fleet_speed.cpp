@@ -170,7 +170,9 @@ void FleetSpeed::judge(double threshold, Findings& findings) const {
         ++tally.cases;
         tally.total_excess += excess;
       }
-      if (excess <= std::max(threshold, suspicious * spread)) return;
+      // Among many, some always come close to the limit, and that is no cause for doubt.
+      const double least_doubt = normal.alike < enough_alike ? suspicious : certain;
+      if (excess <= std::max(threshold, least_doubt * spread)) return;
       // Interference slows some launches; a fault slows the fastest one too.
       const bool always = seen.fastest - normal.fastest > threshold / 2;
       (always && excess > certain * spread ? tally.slow : tally.doubtful).add(excess, series);
