@@ -86,8 +86,8 @@ std::array<Levels, 2> optical_flow(const Picture<Exec>& picture, const Levels& f
 
 /// The three channels of KITTI's flow files: u, v, and 1 for "known".
 struct EncodeFlow : image::Pointwise {
-  template <class Window>
-  KOKKOS_INLINE_FUNCTION image::Pixel<float, 3> operator()(const Window& u, const Window& v) const {
+  template <class U, class V>
+  KOKKOS_INLINE_FUNCTION image::Pixel<float, 3> operator()(const U& u, const V& v) const {
     return {{u(0, 0) * flow_scale + flow_zero, v(0, 0) * flow_scale + flow_zero, 1}};
   }
 };
