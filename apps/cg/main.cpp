@@ -67,7 +67,7 @@ auto progress_printer(const Kokkos::Timer& timer) {
     if (count < next && timer.seconds() < last + 2) return;
     if (count >= next) next *= 10;
     last = timer.seconds();
-    std::fprintf(stderr, "  iteration %zu: about %.2e\n", count, residual);
+    std::fprintf(stderr, "  iteration %zu: residual about %.2e\n", count, residual);
   };
 }
 

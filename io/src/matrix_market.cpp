@@ -76,12 +76,19 @@ class WordReader {
 
   double real() { return number<double>("value", "a finite number such as -1.5e3"); }
 
+  /// A lone CR would hide the lines after it in a comment.
+  void require_newlines() const {
+    if (rest_.find_first_not_of(" \t\r", rest_.find('\r')) == std::string_view::npos) return;
+    fail("the lines end in CR alone; save the file with LF or CRLF");
+  }
+
   void end_line() {
     if (!at_line_end()) fail("unexpected " + in_quotes(word()) + " at the end of the line");
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw FileError(path_, "line " + std::to_string(line_number_) + ": " + cause);
+    throw FileError(
+        path_, line_number_ == 0 ? cause : "line " + std::to_string(line_number_) + ": " + cause);
   }
 
  private:
@@ -153,6 +160,7 @@ Banner read_banner(WordReader& reader) {
     reader.fail("expected '%%MatrixMarket', but found " + in_quotes(first) +
                 "; unpack the file if it is compressed, and save it as UTF-8 if it is UTF-16");
   }
+  reader.require_newlines();
   choose(reader, {"matrix"});
   const bool dense = choose(reader, {"array", "coordinate"}) == 0;
   const bool pattern = choose(reader, {"pattern", "real", "double", "integer"}) == 0;

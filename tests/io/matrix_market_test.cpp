@@ -11,6 +11,8 @@
 namespace tilework::test {
 namespace {
 
+using namespace std::string_literals;
+
 struct MatrixMarket : testing::Test {
   TemporaryFolder folder;
 
@@ -37,8 +39,7 @@ TEST_F(MatrixMarket, ReadsEveryFormOfOneMatrix) {
            file("array integer symmetric\n2 2\n4\n-1\n3\n"),
            file("COORDINATE Real Symmetric \r\n% note\r\n\r\n 2\t2  3\r\n1 1 4 % note\r\n%\r\n"
                 "2 1 -1\r\n2 2 3\r\n\r\n \r\n% the end"),
-           "\xEF\xBB\xBF\n%%matrixmarket MATRIX array real symmetric\n2 2\n4\n-1\n3\n" +
-               std::string(),
+           "\xEF\xBB\xBF\n%%matrixmarket MATRIX array real symmetric\n2 2\n4\n-1\n3\n"s,
        }) {
     EXPECT_THAT(dense(text), testing::ElementsAre(4, -1, -1, 3)) << text;
   }
@@ -59,6 +60,7 @@ TEST_F(MatrixMarket, NamesTheLineAndCauseOfAFault) {
   const std::string general = file("coordinate real general\n");
   const std::pair<std::string, const char*> faults[] = {
       {"", "empty"},
+      {file("array real general\r%\r1 1\r1\r"), "CR alone"},
       {"2 2 1\n1 1 1\n", "line 1: expected '%%MatrixMarket'"},
       {std::string("\xFF\xFE%\0%\0", 6), "UTF-16"},
       {std::string(2 << 20, 'x'), "longer than 1 MiB"},

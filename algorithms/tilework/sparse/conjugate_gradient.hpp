@@ -43,7 +43,7 @@ class ConjugateGradient {
   /// Improves `x`, which holds the first guess. Fences. It claims convergence only on the residual
   /// b - A x as computed from the final x.
   template <class B, class X>
-  SolveResult solve(const B& b, X&& x, const SolveOptions& options = {}) {
+  [[nodiscard]] SolveResult solve(const B& b, X&& x, const SolveOptions& options = {}) {
     detail::require_same_extent(function, {"the matrix", system_.size()}, {"b", b.size()});
     detail::require_same_extent(function, {"the matrix", system_.size()}, {"x", x.size()});
     const double tolerance = options.tolerance.value_or(std::is_same_v<T, float> ? 1e-4 : 1e-8);
@@ -205,8 +205,8 @@ class ConjugateGradient {
 
 /// One solve with a `ConjugateGradient` of its own.
 template <class Exec, class A, class B, class X>
-SolveResult conjugate_gradient(const Exec& exec, const A& a, const B& b, X&& x,
-                               const SolveOptions& options = {}) {
+[[nodiscard]] SolveResult conjugate_gradient(const Exec& exec, const A& a, const B& b, X&& x,
+                                             const SolveOptions& options = {}) {
   return ConjugateGradient<Exec, A>(exec, a).solve(b, x, options);
 }
 

@@ -30,6 +30,7 @@ void require_countable(const char* function, const char* what, double count) {
 template <class Offsets, class Columns, class Values, class Elements>
 struct RowProduct {
   static constexpr std::size_t element_bytes = 32;
+  static constexpr std::size_t entries_ahead = 512;
 
   Offsets offsets;
   Columns columns;
@@ -38,8 +39,11 @@ struct RowProduct {
 
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(std::size_t row) const {
     decltype(values[0] * x[0]) sum = 0;
+    const std::size_t begin = offsets[row];
     const std::size_t end = offsets[row + 1];
-    for (std::size_t entry = offsets[row]; entry < end; ++entry) {
+    prefetch_on_cpu(values.data + begin + entries_ahead);
+    prefetch_on_cpu(columns.data + begin + entries_ahead);
+    for (std::size_t entry = begin; entry < end; ++entry) {
       sum += values[entry] * x[columns[entry]];
     }
     return sum;

@@ -26,7 +26,7 @@ enum class Outcome {
   not_finite  ///< There is a NaN or infinity in the data, or the iteration overflowed.
 };
 
-struct [[nodiscard]] SolveResult {
+struct SolveResult {
   Outcome outcome = Outcome::converged;
   std::string message;  ///< The outcome in words, with its cause.
   std::size_t iterations = 0;

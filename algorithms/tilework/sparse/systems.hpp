@@ -173,7 +173,9 @@ class OperatorSystem {
     return vec::evaluate_as("tilework::sparse::multiply", exec_, statement);
   }
 
-  void copy_diagonal(const Vector& diagonal) const { copy(exec_, operator_.diagonal(), diagonal); }
+  void copy_diagonal(const Vector& diagonal) const {
+    evaluate(exec_, assign(diagonal, operator_.diagonal()));
+  }
 
   /// Compares u·Av with v·Au for two fixed vectors. The three arguments are working memory.
   std::string find_asymmetry(const Vector& u, const Vector& v, const Vector& image) const {

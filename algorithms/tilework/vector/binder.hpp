@@ -126,7 +126,7 @@ class Binder {
   void collect() {
     if (mailbox_ == nullptr) return;
     if constexpr (!is_shared_with_host) {
-      Kokkos::deep_copy(exec_, bytes<Kokkos::HostSpace>(&local_), bytes<Memory>(mailbox_));
+      Kokkos::deep_copy(Queue(exec_), bytes<Kokkos::HostSpace>(&local_), bytes<Memory>(mailbox_));
       mailbox_ = &local_;
     }
     if constexpr (!is_cpu<Exec>) fence(exec_, "tilework::vector::return_value");
@@ -139,6 +139,7 @@ class Binder {
 
  private:
   using Box = Mailbox<Statements>;
+  using Queue = typename Exec::execution_space;
   using Memory = typename Exec::memory_space;
   static constexpr bool is_shared_with_host =
       is_gpu<Exec> || Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible;
@@ -168,22 +169,22 @@ class Binder {
     if (mailbox_ != nullptr) return mailbox_;
     constexpr const char* label = "tilework::vector::results";
     if constexpr (is_gpu<Exec>) {
-      scratch_ = std::make_unique<Scratch<Exec>>(exec_);
+      scratch_ = std::make_unique<Scratch<Queue>>(exec_);
       mailbox_ = scratch_->template get_host<Box>(label, 1);
       mailbox_->bad_index = {};
     } else if constexpr (is_shared_with_host) {
       mailbox_ = &local_;
     } else {
-      scratch_ = std::make_unique<Scratch<Exec>>(exec_);
+      scratch_ = std::make_unique<Scratch<Queue>>(exec_);
       mailbox_ = scratch_->template get<Box>(label, 1);
-      Kokkos::deep_copy(exec_, bytes<Memory>(mailbox_), bytes<Kokkos::HostSpace>(&local_));
+      Kokkos::deep_copy(Queue(exec_), bytes<Memory>(mailbox_), bytes<Kokkos::HostSpace>(&local_));
     }
     return mailbox_;
   }
 
   const Exec& exec_;
   Accesses accesses_;
-  std::unique_ptr<Scratch<Exec>> scratch_;  // Held until the results are read.
+  std::unique_ptr<Scratch<Queue>> scratch_;  // Held until the results are read.
   Box local_{};
   Box* mailbox_ = nullptr;
 };

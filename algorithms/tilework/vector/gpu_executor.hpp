@@ -14,11 +14,12 @@ namespace tilework::detail::vec {
 struct GpuTuning {
   static constexpr int threads = 256;
   static constexpr int resident_teams = 4;
-  /// What a thread reads of each array at once.
-  static constexpr std::size_t run_bytes = 32;
-  static constexpr std::size_t longest_run = 8;
+  /// What a thread reads of each array at once. Longer runs spread the cost of joining a team.
+  static constexpr std::size_t storing_run_bytes = 16;
+  static constexpr std::size_t reducing_run_bytes = 64;
+  static constexpr std::size_t longest_run = 16;
   /// For each multiprocessor. More teams balance better, and leave more partials to join.
-  static constexpr int reducing_teams = 16;
+  static constexpr int reducing_teams = 64;
 };
 
 /// Joins the partials of a team in a fixed order. Only thread 0 gets the outcome.
@@ -99,11 +100,13 @@ struct GpuKernel {
   }
 };
 
-template <class Tuning = GpuTuning, class Exec, class Step>
+template <class Exec, class Step>
 void run_on_gpu(const Exec& exec, const char* label, const Step& step, std::size_t length) {
+  using Tuning = GpuTuning;
   constexpr int threads = Tuning::threads;
-  constexpr int run = std::clamp<std::size_t>(
-      std::bit_floor(Tuning::run_bytes / Step::element_bytes), 1, Tuning::longest_run);
+  constexpr auto bytes = Step::has_result ? Tuning::reducing_run_bytes : Tuning::storing_run_bytes;
+  constexpr int run =
+      std::clamp<std::size_t>(std::bit_floor(bytes / Step::element_bytes), 1, Tuning::longest_run);
   constexpr std::size_t tile = threads * run;
   const std::size_t pieces = length / tile + divide_up(length % tile, threads);
   GpuKernel<Step, run> kernel{step, length, nullptr, nullptr};

@@ -5,6 +5,7 @@
 // digits; the partial sums of floats are doubles.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/gpu.hpp>
 #include <tilework/vector/nodes.hpp>
 
@@ -88,16 +89,6 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_nan(T value) {
   return value != value;  // NOLINT(misc-redundant-expression)
 }
 
-/// The larger or smaller of two, or a NaN if either is one.
-template <bool Larger>
-struct Pick {
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(T a, T b) const {
-    const T picked = (Larger ? b > a : b < a) ? b : a;
-    return is_nan(b) ? b : picked;
-  }
-};
-
 template <class T>
 struct Total {
   static_assert(std::is_arithmetic_v<T>, "A sum needs elements that are built-in numbers.");
@@ -123,9 +114,9 @@ struct Peak {
   KOKKOS_FORCEINLINE_FUNCTION static T identity() { return 0; }
   template <class Values>
   KOKKOS_FORCEINLINE_FUNCTION static void add(T& partial, const Values& run) {
-    partial = join(partial, fold<Values::size>(run, ConvertTo<T>{}, Pick<true>{}));
+    partial = join(partial, fold<Values::size>(run, ConvertTo<T>{}, Maximum{}));
   }
-  KOKKOS_FORCEINLINE_FUNCTION static T join(T a, T b) { return Pick<true>{}(a, b); }
+  KOKKOS_FORCEINLINE_FUNCTION static T join(T a, T b) { return Maximum{}(a, b); }
   KOKKOS_FORCEINLINE_FUNCTION static T finish(T partial) { return partial; }
 };
 
@@ -236,7 +227,8 @@ struct Extreme {
     T values[size];
     TILEWORK_UNROLL
     for (int k = 0; k < size; ++k) values[k] = run[k];
-    const T extreme = fold<size>(values, ConvertTo<T>{}, Pick<Largest>{});
+    const T extreme =
+        fold<size>(values, ConvertTo<T>{}, std::conditional_t<Largest, Maximum, Minimum>{});
     int first = size;
     TILEWORK_UNROLL
     for (int k = 0; k < size; ++k) {

@@ -69,9 +69,15 @@ struct Table {
   BadIndex* report;  ///< Null if `status` is the caller's.
 
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION bool admits(Index index) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool holds(Index index) const {
     static_assert(std::is_integral_v<Index>, "Indices must be integers.");
-    if (static_cast<std::size_t>(index) < extent) return true;
+    return static_cast<std::size_t>(index) < extent;
+  }
+
+  /// Like `holds`, and reports an index that it does not.
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION bool admits(Index index) const {
+    if (holds(index)) return true;
     if (Kokkos::atomic_exchange(status, 1) == 0 && report != nullptr) {
       report->index = static_cast<std::int64_t>(index);
       report->extent = extent;
@@ -104,6 +110,8 @@ struct Scatter : WithoutPartial {
     for (int k = 0; k < N; ++k) {
       places[k] = indices(first, k * Stride);
       values[k] = static_cast<T>(source(first, k * Stride));
+      // A CPU's atomic would wait for each line in turn.
+      if (Adds && table.holds(places[k])) prefetch_on_cpu(&table.elements[places[k]]);
     }
     TILEWORK_UNROLL
     for (int k = 0; k < N; ++k) {

@@ -31,12 +31,14 @@ template <class Exec, class T>
 Prepared axpy_on_vectors(Operands<Exec, T>& p) {
   const auto x = vector_of(p, random_x);
   const auto y = vector_of(p, random_y);
-  return {.run = [&p, x, y] { tilework::axpy(p.exec, p.a, *x, *y); },
-          .check =
-              [&p, y] {
-                return check_elements(y->read_view(p.exec),
-                                      [&](Inputs in) { return p.a * in.x + in.y; });
-              }};
+  const auto run = [&p, x, y] { tilework::axpy(p.exec, p.a, *x, *y); };
+  const auto check_one_run = [&p, y, run] {
+    fill_random(y->write_view(p.exec), random_y);
+    run();
+    p.exec.fence();
+    return check_elements(y->read_view(p.exec), [&](Inputs in) { return p.a * in.x + in.y; });
+  };
+  return {.run = run, .check = check_one_run};
 }
 
 [[maybe_unused]] const bool operations_are_registered = [] {

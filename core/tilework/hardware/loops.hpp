@@ -1,6 +1,7 @@
-// What a CPU's compiler may assume of a loop.
+// Hints for CPUs in loops that GPUs run too.
 #pragma once
 
+#include <tilework/hardware/cpu.hpp>
 #include <tilework/hardware/gpu.hpp>
 
 // Goes before a loop in which no iteration touches what another one writes. Unlike `restrict`, it
@@ -16,3 +17,14 @@
 #else
 #define TILEWORK_INDEPENDENT_ITERATIONS
 #endif
+
+namespace tilework::detail {
+
+/// `cpu::prefetch`. A GPU has its other threads to hide the wait.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_on_cpu([[maybe_unused]] const void* address) {
+#ifndef TILEWORK_ON_DEVICE
+  cpu::prefetch(address);
+#endif
+}
+
+}  // namespace tilework::detail

@@ -101,8 +101,9 @@ TYPED_TEST(Reductions, FindAnExtremeOrANanWhereverItIs) {
     values[place] = values.back() = TestFixture::Limits::quiet_NaN();
     values[5000] = TestFixture::Limits::infinity();
     const auto found = this->reduce(values);
-    for (const T result : {found.sum, found.norm1, found.norm2, found.norm_max, found.minimum.value,
-                           found.maximum.value}) {
+    const T results[] = {found.sum,      found.norm1,         found.norm2,
+                         found.norm_max, found.minimum.value, found.maximum.value};
+    for (const T result : results) {
       EXPECT_TRUE(std::isnan(result)) << place;
     }
     EXPECT_EQ(std::tuple(found.minimum.index, found.maximum.index), std::tuple(place, place));
@@ -150,6 +151,15 @@ TYPED_TEST_SUITE(Sums, SumBackends);
 
 TYPED_TEST(Sums, OfFloatsDoNotStall) {
   EXPECT_EQ(sum(TypeParam{}, elementwise(One{}, positions(1 << 26))), 1 << 26);
+}
+
+TEST(GpuSums, CountPastTwoToThe32) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  if (!detail::is_gpu<Exec>) GTEST_SKIP() << "too slow for a CPU with sanitizers";
+  constexpr std::size_t size = (std::size_t{1} << 32) + 5;
+  const auto [total, last] = evaluate(Exec{}, sum(positions(size)), maximum(positions(size)));
+  EXPECT_EQ(total, size * (size / 2));
+  EXPECT_EQ(last.index, size - 1);
 }
 
 TYPED_TEST(Sums, OfIntegersAreWide) {
