@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 
 namespace tilework::bench {
 
@@ -14,7 +15,9 @@ struct Finding {
   Fault fault;
   std::string text;
 
-  auto operator<=>(const Finding&) const = default;
+  bool operator<(const Finding& other) const {
+    return std::tie(fault, text) < std::tie(other.fault, other.text);
+  }
 };
 
 /// By host. A healthy host has an empty set.

@@ -1,12 +1,12 @@
 // Merges reports into one matrix of problems by platforms, which tables and pages show.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "answers/remarks.hpp"
@@ -22,7 +22,8 @@ struct Platform {
   int threads = 0;  // 0 on a GPU
   std::size_t build = 0;
 
-  auto operator<=>(const Platform&) const = default;
+  [[nodiscard]] auto key() const { return std::tie(order, backend, hardware, threads, build); }
+  bool operator<(const Platform& other) const { return key() < other.key(); }
 };
 
 struct Measurement {

@@ -15,8 +15,8 @@ void trial_triad(const Exec& exec, View a, View b, View c) {
 template <class Exec>
 std::size_t true_size(const Case& c) {
   const char* slowed = std::getenv("SLOWED_CASE");
-  const auto name =
-      std::string(detail::backend_name<Exec>) + " " + c.text("type") + " " + c.text("size");
+  const auto name = std::string(tilework::bench::detail::backend_name<Exec>) + " " +
+                    c.text("type") + " " + c.text("size");
   return slowed != nullptr && name == slowed ? c.size + c.size / 5 : c.size;
 }
 
