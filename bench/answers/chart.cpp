@@ -138,14 +138,14 @@ void draw_panel(std::ostream& svg, const Panel& panel, double width,
             "font-size='13' font-weight='600' fill='" + std::string(ink) + "'");
   draw_text(svg, Plot::left + 6, 36, panel.subtitle);
   plot.draw_axes(svg);
-  plot.draw_curve(svg, panel.copy_limit, copy_stroke());
-  // Backwards, so that ours lies on top.
+  // Backwards, so that ours lies above the peers.
   for (auto name = all.rbegin(); name != all.rend(); ++name) {
     const auto curve = panel.implementations.find(*name);
     if (curve != panel.implementations.end()) {
       plot.draw_curve(svg, curve->second, stroke_of(*name, all));
     }
   }
+  plot.draw_curve(svg, panel.copy_limit, copy_stroke());
 }
 
 // Returns the height that it took.

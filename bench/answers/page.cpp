@@ -89,7 +89,7 @@ class Page {
     html_ << "<div class=card><table><thead><tr><th class=text>platform<th class=text>hardware"
              "<th class=text>hosts<th class=text>build<tbody>\n";
     for (const auto& [platform, hosts] : results_.platforms) {
-      html_ << "<tr>" << element("th", results_.name(platform), "class='strong wrap'");
+      html_ << "<tr>" << element("th", results_.name(platform), "class=strong");
       for (const auto& text : {platform.hardware, first_few({hosts.begin(), hosts.end()}),
                                build_text(results_.builds[platform.build])}) {
         html_ << element("td", text, "class='text wrap'");

@@ -30,7 +30,8 @@ thead th { color: #5d6877; font-size: 12px; font-weight: 400; }
 thead th[colspan], thead .platform { color: #1c2430; font-size: 14px; font-weight: 600;
                                      white-space: normal; }
 tbody { border-top: 1px solid #e3e7ec; }
-tbody th { font-weight: 400; vertical-align: top; }
+tbody th { font-weight: 400; }
+tbody th[rowspan] { vertical-align: top; }
 tbody th, th[colspan], .text { text-align: left; }
 .wrap { white-space: normal; }
 .first { border-left: 1px solid #e3e7ec; }

@@ -6,7 +6,9 @@
 namespace tilework::bench {
 
 std::string reason_text(const Omission& omission) {
-  return join({omission.kind == "not_applicable" ? "" : omission.kind, omission.reason}, ": ");
+  const bool goes_without_saying =
+      omission.kind == "not_applicable" || omission.reason.starts_with(omission.kind);
+  return join({goes_without_saying ? "" : omission.kind, omission.reason}, ": ");
 }
 
 void Remarks::add(const Report& report) {

@@ -126,14 +126,16 @@ std::string fitted_table(const Results& results, std::span<const Platform> platf
 }
 
 void print_platforms(std::ostream& out, const Results& results) {
-  Grid grid({"lll"});
-  for (const auto& [platform, hosts] : results.platforms) {
-    grid.add({results.name(platform), platform.hardware, first_few({hosts.begin(), hosts.end()})});
-  }
-  out << grid.text();
-  for (std::size_t i = 0; i < results.builds.size(); ++i) {
-    out << "build" << (results.builds.size() > 1 ? " " + std::to_string(i + 1) : "") << ": "
-        << printable(build_text(results.builds[i])) << "\n";
+  for (std::size_t build = 0; build < results.builds.size(); ++build) {
+    Grid grid({"lll"});
+    const auto number = results.builds.size() > 1 ? " " + std::to_string(build + 1) : "";
+    grid.add_heading("build" + number + ": " + build_text(results.builds[build]));
+    for (const auto& [platform, hosts] : results.platforms) {
+      if (platform.build != build) continue;
+      grid.add({"  " + results.name(platform), platform.hardware,
+                first_few({hosts.begin(), hosts.end()})});
+    }
+    out << grid.text();
   }
 }
 
