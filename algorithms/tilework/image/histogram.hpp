@@ -30,7 +30,7 @@ struct EvenBins {
 };
 
 /// The count of bin x of channel y.
-using Counts = Surface<unsigned long long, 1>;
+using Counts = Surface<std::uint64_t, 1>;
 
 struct ClearCount {
   Counts counts;
@@ -46,7 +46,7 @@ struct CountPixel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
     for (int c = 0; c < Input::channels; ++c) {
       if (const int bin = bins(in.at(x, y, c)); bin >= 0)
-        Kokkos::atomic_add(&counts.at(bin, c), 1ULL);
+        Kokkos::atomic_add(&counts.at(bin, c), std::uint64_t{1});
     }
   }
 };
@@ -89,7 +89,7 @@ struct CountTile {
     }
     team.barrier();
     for (int i = team.rank; i < total; i += threads) {
-      const unsigned long long count = local[i];
+      const std::uint64_t count = local[i];
       if (count != 0) Kokkos::atomic_add(&counts.at(i % bins.count, i / bins.count), count);
     }
   }
@@ -102,7 +102,7 @@ void count_part(const Input in, const Bins bins, const Counts& counts, const Rec
   constexpr int channels = Input::channels;
   constexpr int turns = channels == 1 ? 4 : 1;
   const std::size_t pitch = bins.count + 9;  // With room for bin -1.
-  std::vector<unsigned long long> tables(pitch * turns * channels);
+  std::vector<std::uint64_t> tables(pitch * turns * channels);
   const auto count = [&, table = tables.data() + 1](int x, int y, int turn) {
     for (int c = 0; c < channels; ++c) ++(table + (turn + c) * pitch)[bins(in.at(x, y, c))];
   };
@@ -116,7 +116,7 @@ void count_part(const Input in, const Bins bins, const Counts& counts, const Rec
   }
   for (int c = 0; c < channels; ++c) {
     for (int bin = 0; bin < bins.count; ++bin) {
-      unsigned long long total = 0;
+      std::uint64_t total = 0;
       for (int turn = 0; turn < turns; ++turn) total += tables[(turn + c) * pitch + 1 + bin];
       if (total != 0) Kokkos::atomic_add(&counts.at(bin, c), total);
     }
@@ -127,7 +127,7 @@ template <class Work, class Input, class Bins>
 Counts count_bins(Work& job, const Input& in, const Bins& bins) {
   constexpr const char* label = "tilework::image::histogram";
   const auto& exec = job.exec();
-  const Counts counts = temporary<unsigned long long, 1>(job(), label, bins.count, Input::channels);
+  const Counts counts = temporary<std::uint64_t, 1>(job(), label, bins.count, Input::channels);
   for_each_pixel(exec, label, counts.width, counts.height, ClearCount{counts});
   if (in.pixels() == 0) return counts;
   if constexpr (Work::executor == Executor::cpu) {
@@ -191,7 +191,7 @@ struct SumGroup {
   Counts groups;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int group, int c) const {
-    unsigned long long total = 0;
+    std::uint64_t total = 0;
     for (int i = 0; i < bin_group<T>; ++i) total += counts.at(group * bin_group<T> + i, c);
     groups.at(group, c) = total;
   }
@@ -203,7 +203,7 @@ struct EqualizedValue {
   Counts counts;
   Counts groups;
   Surface<T, 1> table;
-  unsigned long long pixels;
+  std::uint64_t pixels;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int value, int c) const {
     if (counts.at(value, c) == 0) return;
@@ -211,7 +211,7 @@ struct EqualizedValue {
     int darkest = 0;
     while (groups.at(darkest / group, c) == 0) darkest += group;
     while (counts.at(darkest, c) == 0) ++darkest;
-    unsigned long long below = 0;
+    std::uint64_t below = 0;
     for (int i = 0; i < value / group; ++i) below += groups.at(i, c);
     for (int i = value / group * group; i <= value; ++i) below += counts.at(i, c);
     const auto first = counts.at(darkest, c);
@@ -245,8 +245,8 @@ struct Equalize : Global {
     using T = typename Input::Scalar;
     constexpr const char* label = "tilework::image::equalize";
     const Counts counts = count_bins(job, input, ValueBins<T>{});
-    const Counts groups = temporary<unsigned long long, 1>(job(), "tilework::image::groups",
-                                                           bin_group<T>, counts.height);
+    const Counts groups =
+        temporary<std::uint64_t, 1>(job(), "tilework::image::groups", bin_group<T>, counts.height);
     const auto table = job.template temporary_like<T, 1>(label, counts);
     for_each_pixel(job.exec(), label, groups.width, groups.height, SumGroup<T>{counts, groups});
     for_each_pixel(job.exec(), label, table.width, table.height,

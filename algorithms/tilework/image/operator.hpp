@@ -72,6 +72,21 @@ namespace detail {
 template <class Op>
 concept HasStaticRadii = std::is_pointer_v<decltype(&Op::radius_x)>;
 
+struct Radii {
+  int x;
+  int y;
+};
+
+/// The radii of `Op`, or `room` where they are known only at run time.
+template <class Op>
+constexpr Radii radii_within([[maybe_unused]] int room) {
+  if constexpr (HasStaticRadii<Op>) {
+    return {Op::radius_x, Op::radius_y};
+  } else {
+    return {room, room};
+  }
+}
+
 template <class Op>
 concept IsPerChannel = Op::per_channel;
 
@@ -135,13 +150,17 @@ struct Fold : RuntimeLocal {
   Rule rule;
   bool is_transposed = false;
 
+  TILEWORK_CALLS_EITHER_SIDE
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_tap(const Visit& visit) const {
-    const int across = is_transposed ? radius_y : radius_x;
-    const int down = is_transposed ? radius_x : radius_y;
-    for (int j = -down, tap = 0; j <= down; ++j) {
-      for (int i = -across; i <= across; ++i) {
-        visit(is_transposed ? j : i, is_transposed ? i : j, tap++);
+    // The taps lie side by side along the caller's x, unless there is only one column of them.
+    if (radius_x != 0 && (!is_transposed || radius_y == 0)) {
+      for (int dy = -radius_y, tap = 0; dy <= radius_y; ++dy) {
+        for (int dx = -radius_x; dx <= radius_x; ++dx) visit(dx, dy, tap++);
+      }
+    } else {
+      for (int dx = -radius_x, tap = 0; dx <= radius_x; ++dx) {
+        for (int dy = -radius_y; dy <= radius_y; ++dy) visit(dx, dy, tap++);
       }
     }
   }

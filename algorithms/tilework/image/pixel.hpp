@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilework/hardware/byte_pair.hpp>
+#include <tilework/hardware/unroll.hpp>
 
 #include <cmath>
 #include <cstdint>

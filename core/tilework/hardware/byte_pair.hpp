@@ -5,13 +5,6 @@
 
 #include <cstdint>
 
-// Goes before a short loop of constant length in code that a CPU must vectorise as well.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define TILEWORK_UNROLL_TAPS _Pragma("GCC unroll 16")
-#else
-#define TILEWORK_UNROLL_TAPS TILEWORK_UNROLL
-#endif
-
 namespace tilework::detail {
 
 /// Four of the eight bytes of `low` and `high`, named by the hexadecimal digits of `selector`.

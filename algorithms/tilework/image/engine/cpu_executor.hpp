@@ -21,7 +21,7 @@ constexpr std::size_t source_bytes_per_pixel() {
   }
 }
 
-/// Writes `part` of a sink's region, with rows of `Channels` channels from `make(y, out)`.
+/// Writes `part` of a sink's region, with rows of `Channels` channels from `make(y, out, next)`.
 template <int Channels, class T, class Output, class Make>
 void write_rows(const Output& sink, const Rect& part, bool is_streamed, const Make& make) {
   const std::size_t row_bytes = sizeof(T) * Channels * part.columns;
@@ -32,7 +32,11 @@ void write_rows(const Output& sink, const Rect& part, bool is_streamed, const Ma
     if constexpr (Output::is_single) {
       if (sink.targets.head.is_packed()) packed = &sink.targets.head.at(part.column, y);
     }
-    make(sink.region.row + y, packed != nullptr && !is_streamed ? packed : buffer);
+    if (packed != nullptr && !is_streamed) {
+      make(sink.region.row + y, packed, upcoming_row(sink.targets.head, part.column, y + 1));
+      continue;
+    }
+    make(sink.region.row + y, buffer, Upcoming{});
     if (packed == nullptr) {
       sink.for_each_channel([&](const auto& target, int c, int from) {
         auto* out = &target.at(part.column, y, c);
@@ -41,7 +45,7 @@ void write_rows(const Output& sink, const Rect& part, bool is_streamed, const Ma
           put(out[x * stride], buffer[x * Channels + from]);
         }
       });
-    } else if (is_streamed) {
+    } else {
       stream_row(packed, buffer, row_bytes);
     }
   }
@@ -53,7 +57,9 @@ __attribute__((noinline)) void run_cpu_part(const Node& stage, const Output& sin
                                             bool is_streamed) {
   using T = typename Output::template Held<Node>;
   auto rows = stage_rows<T>(stage, {sink.region.column + part.column, part.columns});
-  write_rows<Node::channels, T>(sink, part, is_streamed, [&](int y, T* out) { rows.make(y, out); });
+  write_rows<Node::channels, T>(sink, part, is_streamed, [&](int y, T* out, const Upcoming& next) {
+    rows.make(y, out, next);
+  });
 }
 
 /// Calls `body(part)` for the rectangles that make up a `columns` by `rows` result, in parallel.

@@ -71,6 +71,15 @@ class Ring {
     return {&rows_[count / 2], radius_x_ * Format::elements, x, y};
   }
 
+  /// The last row of memory that the window of row `y` reads.
+  Upcoming upcoming([[maybe_unused]] int y) const {
+    if constexpr (requires { maker_.surface; }) {
+      return upcoming_row(maker_.surface, maker_.edge.inside().first, y + int(rows_.size()) / 2);
+    } else {
+      return {};
+    }
+  }
+
  private:
   const T* row(int y) {
     if constexpr (requires { maker_.borrow(y); }) {
@@ -186,18 +195,27 @@ struct PassRows {
   Columns columns;
   int period;  ///< Columns are counted modulo this, so a functor sees only those of the image.
 
-  void make(int y, typename Format::Scalar* out) {
-    spread_on_host(rings, [&](auto&... ring) { compute(out, ring.window(0, y * shrink)...); });
+  /// `next` is where the following row will go.
+  void make(int y, typename Format::Scalar* out, const Upcoming& next = {}) {
+    spread_on_host(rings, [&](auto&... ring) {
+      const Upcoming sources[] = {ring.upcoming((y + 1) * shrink)...};
+      compute(out, next, sources, ring.window(0, y * shrink)...);
+    });
   }
 
  private:
   static constexpr int shrink = shrink_of<Pass>;
 
   template <class... Windows>
-  void compute(typename Format::Scalar* out, const Windows&... windows) const {
+  void compute(typename Format::Scalar* out, const Upcoming& next,
+               const Upcoming (&sources)[sizeof...(Rings)], const Windows&... windows) const {
+    const int chunk = chunk_pixels(greater(next.pixel_bytes, sources[0].pixel_bytes));
     for (int done = 0; done < columns.count;) {
       const int x = period == 0 ? 0 : wrapped(columns.first + done, period);
-      const int count = period == 0 ? columns.count : lesser(columns.count - done, period - x);
+      const int count =
+          lesser(lesser(columns.count - done, chunk), period == 0 ? chunk : period - x);
+      for (const Upcoming& source : sources) source.prefetch(done * shrink, count * shrink);
+      next.prefetch(done, count);
       const int skipped = done * Format::elements;
       compute_row<Format>(pass, out + skipped * Format::element_stride, count,
                           windows.moved(skipped * shrink, x * shrink)...);

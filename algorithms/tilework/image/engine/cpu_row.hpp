@@ -3,8 +3,10 @@
 #pragma once
 
 #include <tilework/hardware/cpu.hpp>
+#include <tilework/hardware/loops.hpp>
 #include <tilework/image/operator.hpp>
 
+#include <climits>
 #include <cstddef>
 #include <cstring>
 
@@ -23,7 +25,9 @@ struct RowFormat {
 
 template <class Format>
 struct RowWindow {
-  const typename Format::Scalar* const* rows;  ///< Points at the centre's row.
+  using Scalar = typename Format::Scalar;
+
+  const Scalar* const* rows;  ///< Points at the centre's row.
   std::ptrdiff_t element;
   int x;
   int y;
@@ -42,34 +46,38 @@ struct RowWindow {
   }
 };
 
-/// Rows that a fold reads have this many spare elements.
-inline constexpr int fold_chunk = 64;
+/// A window whose row pointers lie where no store can change them, so that they stay in registers.
+template <class Pass, class Window>
+struct HeldWindow {
+  static constexpr int most_radius = 8;
+  static constexpr int radius = radii_within<Pass>(most_radius + 1).y;
 
-/// Computes `pixels` pixels, the first of them from `windows`.
+  explicit HeldWindow(const Window& given) : window(given) {
+    if constexpr (radius <= most_radius) {
+      TILEWORK_UNROLL_TAPS
+      for (int dy = -radius; dy <= radius; ++dy) rows[radius + dy] = given.rows[dy];
+      window.rows = rows + radius;
+    }
+  }
+
+  const typename Window::Scalar* rows[2 * lesser(radius, most_radius) + 1];
+  Window window;
+};
+
 template <class Format, class Pass, class... Windows>
-__attribute__((noinline, flatten)) void compute_row(const Pass& pass,
-                                                    typename Format::Scalar* __restrict out,
-                                                    int pixels, const Windows... windows) {
+void map_row(const Pass pass, typename Format::Scalar* __restrict out, int pixels,
+             const Windows... windows) {
   constexpr int elements = Format::elements;
   constexpr int shrink = shrink_of<Pass>;
-  const int count = pixels * elements;
-  if constexpr (is_fold<Pass>) {
-    for (int first = 0; first < count; first += fold_chunk) {
-      decltype(pass.rule.start()) totals[fold_chunk];
-      for (auto& total : totals) total = pass.rule.start();
-      pass.for_each_tap([&](int dx, int dy, int tap) {
-        const auto* values = (windows.address(dx, dy), ...) + first;
-        for (int i = 0; i < fold_chunk; ++i) totals[i] = pass.rule.add(totals[i], values[i], tap);
-      });
-      const int valid = lesser(fold_chunk, count - first);
-      for (int i = 0; i < valid; ++i) scatter(out + first + i, 1, pass.rule.finish(totals[i]));
-    }
-  } else if constexpr (shrink == 1) {
+  if constexpr (shrink == 1) {
+    const int count = pixels * elements;
+    TILEWORK_INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; ++i) {
       scatter(out + i * Format::element_stride, Format::value_stride,
               pass(windows.moved(i, i / elements)...));
     }
   } else {
+    TILEWORK_INDEPENDENT_ITERATIONS
     for (std::ptrdiff_t x = 0; x < pixels; ++x) {
       TILEWORK_UNROLL_TAPS
       for (int e = 0; e < elements; ++e) {
@@ -78,6 +86,68 @@ __attribute__((noinline, flatten)) void compute_row(const Pass& pass,
       }
     }
   }
+}
+
+/// A fold takes this many bytes of totals through each tap. Its rows have as many spare elements.
+inline constexpr int fold_chunk = 256;
+
+template <class T, class Pass, class Window>
+void fold_row(const Pass pass, T* __restrict out, int count, const Window window) {
+  using Total = decltype(pass.rule.start());
+  constexpr int chunk = fold_chunk / sizeof(Total);
+  for (int first = 0; first < count; first += chunk) {
+    Total totals[chunk];
+    for (auto& total : totals) total = pass.rule.start();
+    pass.for_each_tap([&](int dx, int dy, int tap) {
+      const auto* values = window.address(dx, dy) + first;
+      asm volatile("");  // Or GCC joins the loops of two taps, and then vectorises neither.
+      TILEWORK_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < chunk; ++i) totals[i] = pass.rule.add(totals[i], values[i], tap);
+    });
+    const int valid = lesser(chunk, count - first);
+    TILEWORK_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < valid; ++i) scatter(out + first + i, 1, pass.rule.finish(totals[i]));
+  }
+}
+
+/// Computes `pixels` pixels, the first of them from `windows`.
+template <class Format, class Pass, class... Windows>
+__attribute__((noinline, flatten)) void compute_row(const Pass& pass, typename Format::Scalar* out,
+                                                    int pixels, const Windows&... windows) {
+  if constexpr (is_fold<Pass>) {
+    fold_row(pass, out, pixels * Format::elements, windows...);
+  } else {
+    map_row<Format>(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
+  }
+}
+
+/// Rows go in chunks of about this many bytes, with a few prefetches before each. Memory then works
+/// while the core computes; a whole row of prefetches would stall it.
+inline constexpr int prefetch_bytes = 768;
+
+/// The row of an image that is needed next, if any.
+struct Upcoming {
+  const void* first = nullptr;
+  int pixel_bytes = 0;
+
+  TILEWORK_HOST_INLINE void prefetch(int from, int pixels) const {
+    const int end = (from + pixels) * pixel_bytes;
+    for (int byte = from * pixel_bytes; byte < end; byte += cpu::line_bytes) {
+      cpu::prefetch(static_cast<const char*>(first) + byte);
+    }
+  }
+};
+
+/// The pixels in a chunk, whose widest row has `pixel_bytes`: a multiple of every vector's length.
+constexpr int chunk_pixels(int pixel_bytes) {
+  return pixel_bytes == 0 ? INT_MAX : greater(prefetch_bytes / pixel_bytes / 64, 1) * 64;
+}
+
+/// Row `y` of an image from column `x` on, if it is there and packed.
+template <class Image>
+Upcoming upcoming_row(const Image& image, int x, int y) {
+  if (!is_inside(y, image.height) || !image.is_packed()) return {};
+  return {&image.at(x, y), static_cast<int>(sizeof(*image.data)) * image.channel_count};
 }
 
 /// Copies `bytes` without bringing the destination into the cache.

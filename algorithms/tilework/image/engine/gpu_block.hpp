@@ -22,9 +22,9 @@ struct BlockPlace {
   int height;
 };
 
-/// How a block reads input `Index`: elements of `Values` numbers, from `Lead` bytes past a multiple
+/// How a block reads an input: elements of `Values` numbers, from `Lead` bytes past a multiple
 /// of `Alignment`.
-template <int Index, class T, int Values, int Lead, int Alignment, bool IsPaired>
+template <class T, int Values, int Lead, int Alignment, bool IsPaired>
 struct InputFormat {
   template <int Columns, int Rows>
   struct Loaded {
@@ -36,9 +36,9 @@ struct InputFormat {
 
     Value value[Rows][Columns];
 
-    template <class Op, class Place>
-    KOKKOS_FORCEINLINE_FUNCTION void advance(const Op&, const Place& place, int k) {
-      const auto* row = place.first[Index] - Lead + k * place.pitch[Index];
+    template <class Place>
+    KOKKOS_FORCEINLINE_FUNCTION void load(const Place& place, int input, int k) {
+      const auto* row = place.first[input] - Lead + k * place.pitch[input];
       std::uint32_t words[word_count];
       TILEWORK_UNROLL
       for (int i = 0; i < word_count; i += Alignment / 4) {
@@ -113,7 +113,8 @@ struct Computed {
       suppliers.head.advance(op.before, place, k);
       compute(op.last, place, k - lag, std::index_sequence_for<Suppliers...>{});
     } else {
-      spread(suppliers, [&](auto&... each) { (each.advance(op, place, k), ...); });
+      int input = 0;
+      spread(suppliers, [&](auto&... each) { (each.load(place, input++, k), ...); });
       compute(op, place, k - lag, std::index_sequence_for<Suppliers...>{});
     }
   }

@@ -59,8 +59,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto start_tile(const Team& team, const Node& node,
   return tile;
 }
 
-/// How a block reads input `Index` of the stage that `Plan` is for.
-template <class Plan, int Index, class Input>
+/// How a block reads an input of the stage that `Plan` is for.
+template <class Plan, class Input>
 struct BlockInput {
   using Shape = typename Plan::Shape;
   using Node = typename Plan::Node;
@@ -69,7 +69,7 @@ struct BlockInput {
   static constexpr int alignment =
       std::gcd(chunk_bytes, Shape::columns* Node::shrink* element_bytes);
   using Format =
-      InputFormat<Index, typename Input::Scalar, values, Plan::template Of<Input>::lead % alignment,
+      InputFormat<typename Input::Scalar, values, Plan::template Of<Input>::lead % alignment,
                   alignment, Shape::is_paired>;
   using Window = SharedWindow<typename Input::Scalar, values, Node::elements>;
 };
@@ -94,7 +94,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
                                                      stage.boundary, needed, below)
           .first...};
   constexpr int pitches[] = {Plan::template Of<Inputs>::pitch...};
-  finish_shared_copies();
+  finish_copies_to_shared();
   team.barrier();
   if constexpr (is_stage<typename Node::First>) {
     using InputTile = Tile<typename Node::First::Scalar, Node::First::channels>;
@@ -113,10 +113,10 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
     if constexpr (Shape::in_registers) {
       using Block =
           typename BlockOf<Op, elements, Shape::is_paired ? pair_distance : Shape::columns,
-                           Shape::rows, typename BlockInput<Plan, Index, Inputs>::Format...>::type;
+                           Shape::rows, typename BlockInput<Plan, Inputs>::Format...>::type;
       const BlockPlace<sizeof...(Inputs)> place{
           {firsts[Index] +
-           shrink * (j * pitches[Index] + i * BlockInput<Plan, Index, Inputs>::element_bytes)...},
+           shrink * (j * pitches[Index] + i * BlockInput<Plan, Inputs>::element_bytes)...},
           {pitches[Index]...},
           i,
           rect.column * shrink,
@@ -127,9 +127,9 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
     } else {
       const int centre = (i / elements * shrink + stage.op.radius_x) * elements + i % elements;
       scatter(reinterpret_cast<T*>(out), 1,
-              stage.op(typename BlockInput<Plan, Index, Inputs>::Window{
+              stage.op(typename BlockInput<Plan, Inputs>::Window{
                   firsts[Index] + (j * shrink + stage.op.radius_y) * pitches[Index] +
-                      centre * BlockInput<Plan, Index, Inputs>::element_bytes,
+                      centre * BlockInput<Plan, Inputs>::element_bytes,
                   pitches[Index], (rect.column + i / elements) * shrink, y, input.width,
                   input.height}...));
     }
@@ -203,7 +203,7 @@ void run_gpu(const Exec& exec, const Node& stage, const Output& sink, const Othe
                          target.row_stride * sizeof(T) % chunk_bytes == 0;
     const int across = divide_up(sink.region.columns, Chain::columns);
     constexpr int threads = Kernel::Shape::in_registers ? block_team_threads : window_team_threads;
-    launch_teams<threads, 512 / threads>(
+    launch_teams<threads, resident_threads / threads>(
         exec, "tilework::image::tiles", across * divide_up(sink.region.rows, Chain::rows),
         Kernel{stage, sink, static_cast<unsigned>(across), aligned});
   }

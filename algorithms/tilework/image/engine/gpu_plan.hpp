@@ -13,24 +13,14 @@ struct TileSize {
   int rows;
 };
 
-#ifndef TW_ROWS
-#define TW_ROWS 32
-#endif
-#ifndef TW_BLOCK
-#define TW_BLOCK 4
-#endif
-#ifndef TW_THREADS
-#define TW_THREADS 128
-#endif
-#ifndef TW_BYTES
-#define TW_BYTES 40
-#endif
 /// A chain takes the first of these that fits.
 inline constexpr std::array<TileSize, 7> tile_sizes{
-    {{256, TW_ROWS}, {128, TW_ROWS}, {128, 16}, {64, 16}, {32, 16}, {32, 8}, {16, 4}}};
-inline constexpr int tile_memory = TW_BYTES << 10;
-inline constexpr int block_team_threads = TW_THREADS;
+    {{256, 32}, {128, 32}, {128, 16}, {64, 16}, {32, 16}, {32, 8}, {16, 4}}};
+inline constexpr int tile_memory = 40 << 10;
+inline constexpr int block_team_threads = 128;
 inline constexpr int window_team_threads = 256;
+/// Of a multiprocessor, which leaves each 128 registers.
+inline constexpr int resident_threads = 512;
 
 /// Chains with run-time radii have tiles of this size, with room for the largest halo that fits.
 inline constexpr TileSize runtime_tile_size{64, 32};
@@ -48,16 +38,6 @@ template <class Op, class... Inputs>
 inline constexpr bool is_all_static<Stage<Op, Inputs...>> =
     HasStaticRadii<Op>&& is_all_static<typename FirstOf<Inputs...>::type>;
 
-/// The radii of `Op`, or `room` where they are known only at run time.
-template <class Op>
-constexpr TileSize radii_within(int room) {
-  if constexpr (HasStaticRadii<Op>) {
-    return {Op::radius_x, Op::radius_y};
-  } else {
-    return {room, room};
-  }
-}
-
 /// What each thread computes at a time of `Node`, whose channels are stored as `T`: a block in
 /// registers where the window is small, and otherwise one element through a window on the tile.
 template <class Node, class T, bool IsStatic>
@@ -66,8 +46,8 @@ struct BlockShape;
 template <class Op, class... Inputs, class T, bool IsStatic>
 struct BlockShape<Stage<Op, Inputs...>, T, IsStatic> {
   using Node = Stage<Op, Inputs...>;
-  static constexpr TileSize radii = radii_within<Op>(0);
-  static constexpr int area = (2 * radii.columns + 1) * (2 * radii.rows + 1);
+  static constexpr Radii radii = radii_within<Op>(0);
+  static constexpr int area = (2 * radii.x + 1) * (2 * radii.y + 1);
   static constexpr int words =
       (0 + ... + (seen_channels<Op, Inputs> * (sizeof(typename Inputs::Scalar) > 4 ? 2 : 1)));
   static constexpr int out_bytes = sizeof(T) * Node::channels / Node::elements;
@@ -81,9 +61,7 @@ struct BlockShape<Stage<Op, Inputs...>, T, IsStatic> {
                                  : Node::shrink > 1 ? 4 * Node::elements
                                                     : clamped(16 / std::gcd(16, out_bytes), 4,
                                                               area* words > 9 ? 8 : 16);
-  static constexpr int rows = !in_registers || radii.rows == 0 ? 1
-                              : Node::shrink > 1               ? 2
-                                                               : TW_BLOCK;
+  static constexpr int rows = !in_registers || radii.y == 0 ? 1 : Node::shrink > 1 ? 2 : 4;
 };
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr int round_up(int value, int step) {
@@ -116,16 +94,15 @@ template <class Op, class... Inputs, class T, int Columns, int Rows, int Halo, i
 struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
   using Node = Stage<Op, Inputs...>;
   using Shape = BlockShape<Node, T, Room == 0>;
-  static constexpr TileSize radii = radii_within<Op>(Room);
+  static constexpr Radii radii = radii_within<Op>(Room);
   static constexpr int columns = covered_columns<Shape>(Columns);
   static constexpr int rows = round_up(Rows, Shape::rows);
   static constexpr int blocks_across = (Columns * Node::elements - 1) / Shape::columns + 1;
 
   template <class Input>
   using Of =
-      TilePlan<Input, typename Input::Scalar, (columns - 1) * Node::shrink + 1 + 2 * radii.columns,
-               (rows - 1) * Node::shrink + 1 + 2 * radii.rows, Halo * Node::shrink + radii.columns,
-               Room>;
+      TilePlan<Input, typename Input::Scalar, (columns - 1) * Node::shrink + 1 + 2 * radii.x,
+               (rows - 1) * Node::shrink + 1 + 2 * radii.y, Halo * Node::shrink + radii.x, Room>;
 
   static constexpr int lead = 0;
   static constexpr int pitch = round_up(columns * sizeof(T) * Node::channels, chunk_bytes);

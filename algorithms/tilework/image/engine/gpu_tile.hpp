@@ -4,7 +4,7 @@
 // channels left over at the sides, and all those of a strided image, move one by one.
 #pragma once
 
-#include <tilework/hardware/shared_copy.hpp>
+#include <tilework/hardware/async_copy.hpp>
 #include <tilework/image/engine/stage.hpp>
 
 namespace tilework::image::detail {
@@ -33,6 +33,7 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_outside(const Team& team, int count, i
   const int sides = count - done.columns;
   const int beside = sides * done.rows;
   const int total = count * rows - done.columns * done.rows;
+  TILEWORK_NO_UNROLL
   for (int n = team.rank; n < total; n += Team::size) {
     const bool is_beside = n < beside;
     const unsigned place = is_beside ? n : n - beside;
@@ -44,15 +45,13 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_outside(const Team& team, int count, i
   }
 }
 
-/// The 16 bytes at any address. It reads the whole words that they lie in.
+/// The 16 bytes at any address. It reads up to 3 bytes before them and 4 after.
 KOKKOS_FORCEINLINE_FUNCTION Pack<std::uint32_t, 4> load_unaligned(const unsigned char* from) {
   const auto shift = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(from) % 4);
   std::uint32_t words[5];
   TILEWORK_UNROLL
-  for (int i = 0; i < 5; ++i) {
-    const int offset = i == 4 && shift == 0 ? 0 : 4 * i;
-    words[i] = load_pack<1>(reinterpret_cast<const std::uint32_t*>(from - shift + offset))[0];
-  }
+  for (int i = 0; i < 5; ++i)
+    words[i] = load_pack<1>(reinterpret_cast<const std::uint32_t*>(from - shift) + i)[0];
   Pack<std::uint32_t, 4> chunk;
   TILEWORK_UNROLL
   for (int i = 0; i < 4; ++i)
@@ -60,7 +59,32 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<std::uint32_t, 4> load_unaligned(const unsigned
   return chunk;
 }
 
-/// Starts to fill `tile`, whose rows begin `lead` bytes into one of at most `Chunks` chunks.
+/// Starts to copy a column of chunks: `rows` of them, which lie `from_step` and `to_step` apart.
+KOKKOS_FORCEINLINE_FUNCTION void copy_chunks(const unsigned char* from, std::int64_t from_step,
+                                             unsigned char* to, int to_step, int rows,
+                                             bool aligned) {
+  if (aligned) {
+    TILEWORK_NO_UNROLL
+    for (; rows > 0; --rows, from += from_step, to += to_step) start_copy_to_shared(to, from);
+    return;
+  }
+  constexpr int batch = 6;  // Loads in flight.
+  TILEWORK_NO_UNROLL
+  for (; rows > 0; rows -= batch, to += batch * to_step) {
+    Pack<std::uint32_t, 4> chunks[batch];
+    TILEWORK_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      chunks[k] = load_unaligned(from);
+      if (k + 1 < rows) from += from_step;
+    }
+    TILEWORK_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (k < rows) store_pack(reinterpret_cast<std::uint32_t*>(to + k * to_step), chunks[k]);
+    }
+  }
+}
+
+/// Starts to fill `tile`, whose rows begin `lead` bytes into the first of at most `Chunks` chunks.
 template <int Chunks, class Team, class T, int Channels>
 KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
                                            const Surface<const T, Channels>& image,
@@ -68,52 +92,44 @@ KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
                                            int lead) {
   constexpr int pixel_bytes = sizeof(T) * Channels;
   const Rect& rect = tile.rect;
+  const std::int64_t pitch = image.row_stride * std::int64_t{sizeof(T)};
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(image.data);
   const int origin = rect.column * pixel_bytes - lead;  // Of chunk 0, in a row of the image.
   const bool aligned =
-      ((reinterpret_cast<std::uintptr_t>(image.data) + origin) | (image.row_stride * sizeof(T))) %
-          chunk_bytes ==
-      0;
-  const int margin = aligned ? 0 : 3;
+      ((reinterpret_cast<std::uintptr_t>(bytes) + origin) | pitch) % chunk_bytes == 0;
+  const int margin = aligned ? 0 : 4;
   const int begin = greater(margin - origin + chunk_bytes - 1, 0) / chunk_bytes;
   const int end = lesser(image.width * pixel_bytes - margin - origin,
                          lead + rect.columns * pixel_bytes + chunk_bytes - 1) /
                   chunk_bytes;
+  const int top = greater(-rect.row, 0);
+  const int bottom = lesser(image.height - rect.row, rect.rows);
+  const bool has_chunks = image.is_packed() && begin < end;
   const bool is_constant = boundary.border == Border::constant;
-  const int top = is_constant ? greater(-rect.row, 0) : 0;
-  const int bottom = is_constant ? lesser(image.height - rect.row, rect.rows) : rect.rows;
 
   // Each thread keeps to one column of chunks.
-  constexpr int across = lesser(Chunks, Team::size);
+  constexpr int across = lesser(Chunks, int{Team::size});
   constexpr int down = Team::size / across;
-  const int first_row = top + unsigned(team.rank) / across;
-  const bool has_chunks = image.is_packed() && begin < end;
-  if (has_chunks && team.rank < across * down) {
-    for (int j = begin + unsigned(team.rank) % across; j < end; j += across) {
-      const auto from = [&](int y) {
-        const T* row = image.row(border_index(rect.row + y, image.height, boundary.border));
-        return reinterpret_cast<const unsigned char*>(row) + (origin + j * chunk_bytes);
-      };
-      unsigned char* to = tile.first - lead + j * chunk_bytes;
+  const int first = unsigned(team.rank) / across;
+  TILEWORK_NO_UNROLL
+  for (int j = begin + unsigned(team.rank) % across; has_chunks && first < down && j < end;
+       j += across) {
+    const int offset = origin + j * chunk_bytes;
+    unsigned char* to = tile.first - lead + j * chunk_bytes;
+    if (top + first < bottom) {
+      copy_chunks(bytes + (rect.row + top + first) * pitch + offset, down * pitch,
+                  to + (top + first) * tile.pitch, down * tile.pitch,
+                  unsigned(bottom - top - first + down - 1) / down, aligned);
+    }
+    TILEWORK_NO_UNROLL
+    for (int n = first; n < rect.rows - (bottom - top) && !is_constant; n += down) {
+      const int y = n < top ? n : n - top + bottom;
+      const auto* from =
+          bytes + border_index(rect.row + y, image.height, boundary.border) * pitch + offset;
       if (aligned) {
-        TILEWORK_NO_UNROLL
-        for (int y = first_row; y < bottom; y += down)
-          start_shared_copy(to + y * tile.pitch, from(y));
-        continue;
-      }
-      constexpr int batch = 3;  // Loads in flight.
-      TILEWORK_NO_UNROLL
-      for (int y = first_row; y < bottom; y += batch * down) {
-        const unsigned char* places[batch];
-        TILEWORK_UNROLL
-        for (int k = 0; k < batch; ++k) places[k] = from(lesser(y + k * down, bottom - 1));
-        Pack<std::uint32_t, 4> chunks[batch];
-        TILEWORK_UNROLL
-        for (int k = 0; k < batch; ++k) chunks[k] = load_unaligned(places[k]);
-        TILEWORK_UNROLL
-        for (int k = 0; k < batch; ++k) {
-          if (y + k * down >= bottom) break;
-          store_pack(reinterpret_cast<std::uint32_t*>(to + (y + k * down) * tile.pitch), chunks[k]);
-        }
+        start_copy_to_shared(to + y * tile.pitch, from);
+      } else {
+        store_pack(reinterpret_cast<std::uint32_t*>(to + y * tile.pitch), load_unaligned(from));
       }
     }
   }
@@ -121,7 +137,9 @@ KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
   const int count = rect.columns * Channels;
   const int left = clamped<int>((begin * chunk_bytes - lead) / int{sizeof(T)}, 0, count);
   const int right = clamped<int>((end * chunk_bytes - lead) / int{sizeof(T)}, left, count);
-  const Rect done = has_chunks ? Rect{left, top, right - left, bottom - top} : Rect{};
+  const Rect done = !has_chunks   ? Rect{}
+                    : is_constant ? Rect{left, top, right - left, bottom - top}
+                                  : Rect{left, 0, right - left, rect.rows};
   for_each_outside(team, count, rect.rows, done, [&](unsigned i, int y) {
     tile.row(y)[i] = image.at(rect.column + int(i / Channels), rect.row + y, i % Channels,
                               boundary.border, saturate<T>(boundary.value));
@@ -153,6 +171,36 @@ KOKKOS_FORCEINLINE_FUNCTION void set_border(const Team& team, const Tile<T, Chan
   team.barrier();
 }
 
+/// Writes a tile of at most `Columns` columns to packed rows, which start at `corner`.
+template <int Columns, class Team, class T, int Channels>
+KOKKOS_FORCEINLINE_FUNCTION void store_rows(const Team& team, const Tile<T, Channels>& tile,
+                                            T* corner, std::int64_t stride) {
+  constexpr int per_chunk = chunk_bytes / sizeof(T);
+  constexpr int across = clamped(Columns * Channels / per_chunk, per_chunk, int{Team::size});
+  constexpr int down = Team::size / across;
+  const int count = tile.rect.columns * Channels;
+  const int lane = unsigned(team.rank) % across;
+  const int first = unsigned(team.rank) / across;
+  if (first >= down) return;
+  std::int64_t offset = first * stride;
+  for (int y = first; y < tile.rect.rows; y += down, offset += down * stride) {
+    T* row = corner + offset;
+    const T* from = tile.row(y);
+    const int head =
+        lesser<int>((0 - reinterpret_cast<std::uintptr_t>(row)) % chunk_bytes / sizeof(T), count);
+    const int tail = count - unsigned(count - head) % per_chunk;
+    TILEWORK_UNROLL
+    for (int k = 0; k < Columns * Channels / per_chunk; k += across) {
+      if (const int i = head + (k + lane) * per_chunk; i < tail) {
+        store_pack(reinterpret_cast<std::uint32_t*>(row + i),
+                   load_unaligned(reinterpret_cast<const unsigned char*>(from + i)));
+      }
+    }
+    if (lane < head) row[lane] = from[lane];
+    if (tail + lane < count) row[tail + lane] = from[tail + lane];
+  }
+}
+
 /// Writes a tile of at most `Columns` columns to its place in the sink.
 template <int Columns, class Team, class T, int Channels, class Output>
 KOKKOS_FORCEINLINE_FUNCTION void store_tile(const Team& team, const Tile<T, Channels>& tile,
@@ -162,32 +210,10 @@ KOKKOS_FORCEINLINE_FUNCTION void store_tile(const Team& team, const Tile<T, Chan
   const int top = rect.row - sink.region.row;
   if constexpr (Output::is_single) {
     if (const auto& target = sink.targets.head; target.is_packed()) {
-      constexpr int per_chunk = chunk_bytes / sizeof(T);
-      constexpr int chunks = (Columns * Channels + per_chunk - 1) / per_chunk;
-      const int count = rect.columns * Channels;
-      T* const corner = &target.at(left, top);
-      const auto head_of = [&](const T* row) -> int {
-        return (0 - reinterpret_cast<std::uintptr_t>(row)) % chunk_bytes / sizeof(T);
-      };
-      for (unsigned n = team.rank; n < unsigned(chunks * rect.rows); n += Team::size) {
-        T* row = corner + int(n / chunks) * target.row_stride;
-        const int i = head_of(row) + n % chunks * per_chunk;
-        if (i + per_chunk > count) continue;
-        store_pack(reinterpret_cast<std::uint32_t*>(row + i),
-                   load_unaligned(reinterpret_cast<unsigned char*>(tile.row(n / chunks) + i)));
-      }
-      for (unsigned n = team.rank; n < unsigned(per_chunk * rect.rows); n += Team::size) {
-        const int y = n / per_chunk;
-        const int i = n % per_chunk;
-        T* row = corner + y * target.row_stride;
-        const int head = lesser(head_of(row), count);
-        const int tail = count - (count - head) % unsigned{per_chunk} + i;
-        if (i < head) row[i] = tile.row(y)[i];
-        if (tail < count) row[tail] = tile.row(y)[tail];
-      }
-      return;
+      return store_rows<Columns>(team, tile, &target.at(left, top), target.row_stride);
     }
   }
+  TILEWORK_NO_UNROLL
   for (unsigned n = team.rank; n < unsigned(Columns * rect.rows); n += Team::size) {
     const int x = n % Columns;
     const int y = n / Columns;

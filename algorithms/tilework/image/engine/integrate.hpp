@@ -5,46 +5,30 @@
 #pragma once
 
 #include <tilework/image/engine/job.hpp>
+#include <tilework/scan/cpu_sum.hpp>
 
 #include <vector>
 
 namespace tilework::image::detail {
 
-/// Elements before and after the operands of `scan_row` that it may touch.
-inline constexpr int scan_margin = 16;
-
-/// The running sums of each channel. The margins before `in` and `out` are zero.
+/// Sets `out` to a pixel of zeros, and then the running sums of each channel of `in`.
 template <int Channels, class Sum>
-void scan_row(const Sum* __restrict in, Sum* __restrict out, int count) {
-  if constexpr (Channels == 1 && sizeof(Sum) == 4) {
-    // Each lane adds the elements since its last sum, which takes loads but no shuffles.
-    using Vector = cpu::Simd<Sum>;
-    constexpr int lanes = sizeof(Vector) / sizeof(Sum);
-    Vector sums{};
-    for (int i = 0; i < count; i += lanes) {
-      Vector recent{};
-      TILEWORK_UNROLL_TAPS
-      for (int back = 0; back < lanes; ++back) recent += cpu::load<Vector>(in + i - back);
-      cpu::store(out + i, sums += recent);
-    }
-  } else {
-    Sum sums[Channels] = {};
-    for (int i = 0; i < count; i += Channels) {
-      for (int c = 0; c < Channels; ++c) out[i + c] = sums[c] += in[i + c];
+void scan_row(const Sum* __restrict in, Sum* __restrict out, int pixels, const Upcoming& source,
+              const Upcoming& target) {
+  constexpr int chunk = chunk_pixels(sizeof(Sum) * Channels);
+  std::fill_n(out, Channels, 0);
+  for (int first = 0; first < pixels; first += chunk) {
+    const int end = lesser(first + chunk, pixels);
+    source.prefetch(first, end - first);
+    target.prefetch(first, end - first);
+    if constexpr (Channels == 1) {
+      scan::VectorSum<Sum>(out[first])
+          .template scan<false>(in + first, out + first + 1, end - first);
+    } else {
+      for (int i = first * Channels; i < end * Channels; ++i) out[Channels + i] = out[i] + in[i];
     }
   }
 }
-
-/// A row of zeros with the margins of `scan_row`.
-template <class Sum>
-class SumRow {
- public:
-  explicit SumRow(std::size_t count) : sums_(count + 2 * scan_margin) {}
-  Sum* data() { return sums_.data() + scan_margin; }
-
- private:
-  std::vector<Sum> sums_;
-};
 
 template <class Sum, class T, int Channels>
 void add_row(const Surface<const T, Channels> image, int y, Sum* __restrict sums) {
@@ -85,61 +69,82 @@ void integrate_on_cpu(Work& job, const Surface<const T, Channels>& in,
         });
   }
   for_each_worker<Space>(job.exec(), "tilework::image::integral", bands, [&](std::int64_t band) {
-    SumRow<Sum> columns(count);
-    SumRow<Sum> scanned(count);
+    const bool is_streamed = should_stream(bytes);
+    std::vector<Sum> columns(count);
+    std::vector<Sum> scanned(is_streamed ? count + Channels : 0);
     if (band > 0) std::copy_n(above.begin() + (band - 1) * count, count, columns.data());
-    const std::size_t row_bytes = sizeof(Sum) * (count + Channels);
+
     for (int y = band == 0 ? -1 : top_of(band); y < top_of(band + 1); ++y) {
       if (y >= 0) add_row(in, y, columns.data());
-      scan_row<Channels>(columns.data(), scanned.data(), count);
-      if (should_stream(bytes)) {
-        stream_row(out.row(y + 1), scanned.data() - Channels, row_bytes);
-      } else {
-        std::memcpy(out.row(y + 1), scanned.data() - Channels, row_bytes);
-      }
+      scan_row<Channels>(columns.data(), is_streamed ? scanned.data() : out.row(y + 1), in.width,
+                         upcoming_row(in, 0, y + 1),
+                         is_streamed ? Upcoming{} : upcoming_row(out, 0, y + 2));
+      if (is_streamed) stream_row(out.row(y + 1), scanned.data(), sizeof(Sum) * scanned.size());
     }
     cpu::finish_streaming();
   });
 }
 
-/// `image` with `before` more pixels above and left of it, and any number below and right.
-template <class Input>
-struct Padded {
-  using Scalar = typename Input::Scalar;
-
-  Input image;
-  int before;
-  Border border;
-  Scalar outside;
-
-  KOKKOS_FORCEINLINE_FUNCTION Scalar at(int x, int y, int c) const {
-    return image.at(x - before, y - before, c, border, outside);
-  }
-};
-
-/// Element (x, y) of the result is the sum of this over all positions up to (x, y).
+/// The terms of the sums in column `x` of the result, from row `top` down.
 template <class Sum, int Rows, class Input>
-KOKKOS_FORCEINLINE_FUNCTION void load_terms(const Input& in, int x, int top, int height, int c,
+KOKKOS_FORCEINLINE_FUNCTION void load_terms(const Input& in, int x, int top, int c,
                                             Sum (&terms)[Rows]) {
+  const int rows = is_inside(x - 1, in.width) ? in.height + 1 - top : 0;
+  std::int64_t place =
+      (top - 1) * in.row_stride + (x - 1) * in.column_stride + c * in.channel_stride;
   TILEWORK_UNROLL
-  for (int j = 0; j < Rows; ++j) {
-    const bool is_term = x > 0 && top + j > 0 && top + j < height;
-    terms[j] = is_term ? static_cast<Sum>(in.at(x - 1, top + j - 1, c)) : Sum{0};
+  for (int j = 0; j < Rows; ++j, place += in.row_stride) {
+    terms[j] = j < rows && (j > 0 || top > 0) ? static_cast<Sum>(in.data[place]) : Sum{0};
   }
 }
 
 inline constexpr int integral_band_rows = 16;
 
+/// 16 rows of 256 sums in shared memory. Thread x of a team of 256 reads and writes column x.
+template <class Sum>
+struct SumSheet {
+  static constexpr int rows = integral_band_rows;
+  static constexpr int threads = rows * rows;
+
+  Sum sums[rows][threads + rows];
+
+  /// Runs of 16 are padded, so that they start in different banks.
+  KOKKOS_FORCEINLINE_FUNCTION Sum& at(unsigned x, int y) { return sums[y][x + x / rows]; }
+
+  /// Scans each row from `carry` on, a run to a thread, and returns the carry for the next sheet.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Sum scan_rows(const Team& team, Sum carry) {
+    const auto warp = team.warp();
+    const int place = unsigned(team.rank) % rows;
+    Sum* const first = &at(place * rows, unsigned(team.rank) / rows);
+    team.barrier();
+    Sum run[rows];
+    Sum total = 0;
+    TILEWORK_UNROLL
+    for (int i = 0; i < rows; ++i) run[i] = total += first[i];
+    TILEWORK_UNROLL
+    for (int distance = 1; distance < rows; distance *= 2) {
+      const Sum earlier = warp.shuffle_up(total, distance);
+      if (place >= distance) total += earlier;
+    }
+    const Sum earlier = warp.shuffle_up(total, 1);
+    const Sum before = place == 0 ? carry : carry + earlier;
+    TILEWORK_UNROLL
+    for (int i = 0; i < rows; ++i) first[i] = before + run[i];
+    team.barrier();
+    return carry + warp.shuffle(total, warp.lane | (rows - 1));
+  }
+};
+
 template <class Input, class Sum, int Channels>
 struct BandSums {
   Input in;
   Surface<Sum, Channels> sums;
-  int height;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int band) const {
     for (int c = 0; c < Channels; ++c) {
       Sum terms[integral_band_rows];
-      load_terms(in, x, band * integral_band_rows, height, c, terms);
+      load_terms(in, x, band * integral_band_rows, c, terms);
       Sum total = 0;
       TILEWORK_UNROLL
       for (const Sum term : terms) total += term;
@@ -169,17 +174,11 @@ struct ScanDown {
   }
 };
 
-/// A team takes one channel of a band from left to right. Its threads first hold a column each, and
-/// then, through shared memory, a run of columns of one row each.
+/// A team takes one channel of a band from left to right.
 template <class Input, class Sum, int Channels>
 struct IntegrateBand {
-  static constexpr int threads = 256;
+  static constexpr int threads = SumSheet<Sum>::threads;
   static constexpr int rows = integral_band_rows;
-  static constexpr int runs = threads / rows;
-
-  struct Memory {
-    Sum sums[rows][runs][rows + 1];  // Padded, so that runs start in different banks.
-  };
 
   Input in;
   Surface<Sum, Channels> above;
@@ -187,53 +186,28 @@ struct IntegrateBand {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    auto& memory = team.template shared<Memory>();
-    const auto warp = team.warp();
+    auto& sheet = team.template shared<SumSheet<Sum>>();
     const int band = team.index / Channels;
     const int c = team.index % Channels;
     const int top = band * rows;
-    const int major = unsigned(team.rank) / rows;
-    const int minor = unsigned(team.rank) % rows;
     Sum terms[rows];
+    Sum total;
     const auto load = [&](int x) {
-      if (x >= out.width) return;
-      load_terms(in, x, top, out.height, c, terms);
-      if (band > 0) terms[0] += above.at(x, band - 1, c);
+      load_terms(in, x, top, c, terms);
+      total = band > 0 && x < out.width ? above.at(x, band - 1, c) : 0;
     };
-    TILEWORK_UNROLL
-    for (Sum& term : terms) term = 0;
     load(team.rank);
-
     Sum carry = 0;
-    for (int left = 0; left < out.width; left += threads) {
-      Sum total = 0;
+    for (int x = team.rank; x - team.rank < out.width; x += threads) {
       TILEWORK_UNROLL
-      for (int j = 0; j < rows; ++j) memory.sums[j][major][minor] = total += terms[j];
-      load(left + threads + team.rank);
-      team.barrier();
-
-      Sum run[rows];
-      total = 0;
+      for (int j = 0; j < rows; ++j) sheet.at(team.rank, j) = total += terms[j];
+      load(x + threads);
+      carry = sheet.scan_rows(team, carry);
+      const int valid = x < out.width ? out.height - top : 0;
+      std::int64_t place = top * out.row_stride + x * Channels + c;
       TILEWORK_UNROLL
-      for (int i = 0; i < rows; ++i) run[i] = total += memory.sums[major][minor][i];
-      TILEWORK_UNROLL
-      for (int distance = 1; distance < runs; distance *= 2) {
-        const Sum earlier = warp.shuffle_up(total, distance);
-        if (minor >= distance) total += earlier;
-      }
-      const Sum earlier = warp.shuffle_up(total, 1);
-      const Sum before = minor == 0 ? carry : carry + earlier;
-      carry += warp.shuffle(total, warp.lane | (runs - 1));
-      TILEWORK_UNROLL
-      for (int i = 0; i < rows; ++i) memory.sums[major][minor][i] = before + run[i];
-      team.barrier();
-
-      if (const int x = left + team.rank; x < out.width) {
-        Sum* place = &out.at(x, top, c);
-        TILEWORK_UNROLL
-        for (int j = 0; j < rows; ++j, place += out.row_stride) {
-          if (top + j < out.height) *place = memory.sums[j][major][minor];
-        }
+      for (int j = 0; j < rows; ++j, place += out.row_stride) {
+        if (j < valid) out.data[place] = sheet.at(team.rank, j);
       }
     }
   }
@@ -248,7 +222,7 @@ struct ScanAcross {
     Sum total = 0;
     for (int x = 0; x < out.width; ++x) {
       Sum term[1];
-      load_terms(in, x, y, out.height, c, term);
+      load_terms(in, x, y, c, term);
       out.at(x, y, c) = total += term[0];
     }
   }
@@ -268,10 +242,11 @@ void integrate(Work& job, const Input& in, const Surface<Sum, Channels>& out) {
         temporary<Sum, Channels>(job(), "tilework::image::above", out.width, bands - 1);
     if (bands > 1) {
       for_each_pixel(exec, label, above.width, above.height,
-                     BandSums<Input, Sum, Channels>{in, above, out.height});
+                     BandSums<Input, Sum, Channels>{in, above});
       for_each_pixel(exec, label, above.width, Channels, ScanDown<Sum, Channels>{above});
     }
-    launch_teams<Kernel::threads, 2>(exec, label, bands * Channels, Kernel{in, above, out});
+    launch_teams<Kernel::threads, sizeof(Sum) == 4 ? 4 : 2>(exec, label, bands * Channels,
+                                                            Kernel{in, above, out});
   } else {
     for_each_pixel(exec, label, out.height, Channels, ScanAcross<Input, Sum, Channels>{in, out});
     for_each_pixel(exec, label, out.width, Channels, ScanDown<Sum, Channels>{out});

@@ -69,13 +69,15 @@ struct Sink {
   /// Calls `visit(target, its channel, the result's channel)` for each channel.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_channel(const Visit& visit) const {
-    spread(targets, [&](const auto&... each) {
-      int next = 0;
-      const auto deal = [&](const auto& target) {
-        for (int c = 0; c < target.channel_count; ++c) visit(target, c, next++);
-      };
-      (deal(each), ...);
-    });
+    deal(targets, 0, visit);
+  }
+
+  TILEWORK_CALLS_EITHER_SIDE
+  template <class Targets, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void deal(const Targets& rest, int first, const Visit& visit) {
+    TILEWORK_NO_UNROLL
+    for (int c = 0; c < rest.head.channel_count; ++c) visit(rest.head, c, first + c);
+    if constexpr (requires { rest.tail; }) deal(rest.tail, first + rest.head.channel_count, visit);
   }
 };
 

@@ -14,8 +14,8 @@ struct TransposedWindow {
   KOKKOS_FORCEINLINE_FUNCTION int row() const { return window.column(); }
 };
 
-template <class Op, class Radii>
-struct Transposed : Radii {
+template <class Op, class Base>
+struct Transposed : Base {
   static constexpr bool per_channel = IsPerChannel<Op>;
   static constexpr bool packs_bytes = PacksBytes<Op>;
   static constexpr int shrink = shrink_of<Op>;

@@ -34,8 +34,11 @@ struct Box : Global {
     }
     job.template write_whole<T, Input::channels>(
         input.width, input.height, destination, [&](const auto& out) {
-          if constexpr (has_small_sums<T>(1)) {
-            if (has_small_sums<T>(size)) return box_of_small_sums(job, input, out, size);
+          if constexpr (has_small_sums<T>(1) && Work::executor == Executor::cpu) {
+            if (has_small_sums<T>(size)) return slide_box_on_cpu(job, input, out, size);
+          } else if constexpr (has_small_sums<T>(1) && Work::executor == Executor::gpu) {
+            if (has_small_sums<T>(size) && size <= SlidingBoxTeam<T, 1>::most_size)
+              return slide_box_on_gpu(job, input, out, size);
           }
           box_of_any_sums(job, input, out, size);
         });

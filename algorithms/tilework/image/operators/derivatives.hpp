@@ -21,13 +21,19 @@ template <bool IsAlongX, int Side, int Middle>
 struct Derivative : Local<1> {
   static constexpr bool per_channel = true;
 
+  /// At least an `int`, in which a GPU computes faster than in 16 bits.
   template <class Window>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
-    using D = DerivativeOf<ScalarIn<Window>>;
-    const auto step = [&](int k) -> D {
+  KOKKOS_FORCEINLINE_FUNCTION static auto wide(const Window& w) {
+    using D = decltype(+DerivativeOf<ScalarIn<Window>>{});
+    const auto step = [&](int k) {
       return IsAlongX ? D(w(1, k)) - D(w(-1, k)) : D(w(k, 1)) - D(w(k, -1));
     };
-    return static_cast<D>(Side * (step(-1) + step(1)) + Middle * step(0));
+    return Side * (step(-1) + step(1)) + Middle * step(0);
+  }
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
+    return static_cast<DerivativeOf<ScalarIn<Window>>>(wide(w));
   }
 };
 
@@ -36,7 +42,7 @@ using SobelY = Derivative<false, 1, 2>;
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T absolute(T value) {
-  return greater(value, static_cast<T>(-value));
+  return value < 0 ? static_cast<T>(-value) : value;
 }
 
 struct SobelMagnitude : Local<1> {
@@ -44,8 +50,8 @@ struct SobelMagnitude : Local<1> {
 
   template <class Window>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& w) const {
-    return static_cast<DerivativeOf<ScalarIn<Window>>>(absolute(SobelX{}(w)) +
-                                                       absolute(SobelY{}(w)));
+    return static_cast<DerivativeOf<ScalarIn<Window>>>(absolute(SobelX::wide(w)) +
+                                                       absolute(SobelY::wide(w)));
   }
 };
 

@@ -20,7 +20,7 @@ template <class Real>
 struct RealGradient : Local<1> {
   template <class Window>
   KOKKOS_FORCEINLINE_FUNCTION Pixel<Real, 2> operator()(const Window& w) const {
-    return {{static_cast<Real>(SobelX{}(w)), static_cast<Real>(SobelY{}(w))}};
+    return {{static_cast<Real>(SobelX::wide(w)), static_cast<Real>(SobelY::wide(w))}};
   }
 };
 

@@ -1,0 +1,213 @@
+// Peers of the image workloads from NPP, on the problem's stream.
+#include <npp.h>
+
+#include <stdexcept>
+
+#include "problems.hpp"
+
+namespace tilework::bench::images {
+namespace {
+
+using Kokkos::Cuda;
+constexpr NppiBorderType edge = NPP_BORDER_REPLICATE;
+constexpr NppiMaskSize three = NPP_MASK_SIZE_3_X_3;
+
+void require(NppStatus status) {
+  if (status != NPP_SUCCESS) throw std::runtime_error("NPP returned " + std::to_string(status));
+}
+
+NppStreamContext context_of(const Cuda& exec) {
+  const cudaDeviceProp& device = exec.cuda_device_prop();
+  NppStreamContext context{};
+  context.hStream = exec.cuda_stream();
+  context.nCudaDeviceId = exec.cuda_device();
+  context.nMultiProcessorCount = device.multiProcessorCount;
+  context.nMaxThreadsPerMultiProcessor = device.maxThreadsPerMultiProcessor;
+  context.nMaxThreadsPerBlock = device.maxThreadsPerBlock;
+  context.nSharedMemPerBlock = device.sharedMemPerBlock;
+  context.nCudaDevAttrComputeCapabilityMajor = device.major;
+  context.nCudaDevAttrComputeCapabilityMinor = device.minor;
+  return context;
+}
+
+template <class P>
+NppiSize size_of(const Frame<Cuda, P>& frame) {
+  return {frame.width(), frame.height()};
+}
+
+/// The call of one of NPP's functions with a border, whose own arguments are `more`.
+template <class Function, class In, class Out, class... More>
+std::function<void()> bordered(Function function, const Cuda& exec, const In& in, const Out& out,
+                               More... more) {
+  return [=, context = context_of(exec)] {
+    require(function(in.data(), in.pitch(), size_of(in), {0, 0}, out.data(), out.pitch(),
+                     size_of(out), more..., context));
+  };
+}
+
+/// The same for a problem's own images.
+template <class Problem, class Function, class... More>
+std::function<void()> filter(Problem& p, Function function, More... more) {
+  return bordered(function, p.exec, p.in, p.out, more...);
+}
+
+template <class T>
+Array<Cuda, T> on_device(const T* values, std::size_t count) {
+  const auto copy = array<T>(Cuda(), count);
+  Kokkos::deep_copy(
+      copy, Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(values, count));
+  return copy;
+}
+
+/// Keeps `memory` for as long as `call`.
+template <class Memory>
+std::function<void()> keeping(const Memory& memory, std::function<void()> call) {
+  return [memory, call = std::move(call)] { call(); };
+}
+
+std::function<void()> to_grey(const Cuda& exec, const Frame<Cuda, u8c3>& in,
+                              const Frame<Cuda, u8c1>& out) {
+  return [=, context = context_of(exec)] {
+    require(nppiRGBToGray_8u_C3C1R_Ctx(in.data(), in.pitch(), out.data(), out.pitch(), size_of(out),
+                                       context));
+  };
+}
+
+/// Of three functions, the one for the pixels of `frame`.
+template <class P, class... Functions>
+auto for_pixels(const Frame<Cuda, P>&, Functions... functions) {
+  return std::get < std::is_same_v<P, u8c1> ? 0
+         : std::is_same_v<P, u8c3>          ? 1
+                                            : 2 > (std::tuple(functions...));
+}
+
+template <class P>
+std::function<void()> blur(const Cuda& exec, const Frame<Cuda, P>& in, const Frame<Cuda, P>& out,
+                           int size) {
+  const auto taps = on_device(gaussian_square(size).weight, size);
+  const auto function = for_pixels(in, nppiFilterGaussAdvancedBorder_8u_C1R_Ctx,
+                                   nppiFilterGaussAdvancedBorder_8u_C3R_Ctx,
+                                   nppiFilterGaussAdvancedBorder_32f_C1R_Ctx);
+  return keeping(taps, bordered(function, exec, in, out, size, taps.data(), edge));
+}
+
+template <class Problem, class Fixed, class Masked>
+std::function<void()> morphology(Problem& p, Fixed of_three, Masked of_mask) {
+  const int n = p.window;
+  if (n == 3) return filter(p, of_three, edge);
+  const auto mask = on_device(std::vector<u8>(n * n, 1).data(), n * n);
+  return keeping(mask,
+                 filter(p, of_mask, mask.data(), NppiSize{n, n}, NppiPoint{n / 2, n / 2}, edge));
+}
+
+const auto npp_grey =
+    Workload<Grey, u8c3>("image.grey").peer<On::cuda>("npp", "nppiRGBToGray", [](auto& p) {
+      return to_grey(p.exec, p.in, p.out);
+    });
+
+// NPP's fixed Gaussians have sigmas of their own, and both kinds truncate.
+const auto npp_gaussian =
+    Workload<Gaussian, u8c1, u8c3, f32c1>("image.gaussian")
+        .peer<On::cuda>(
+            "npp", "nppiFilterGaussBorder",
+            [](auto& p) {
+              if (p.window > 5) throw NotApplicable("NPP's weights for this window are not known");
+              const auto function =
+                  for_pixels(p.in, nppiFilterGaussBorder_8u_C1R_Ctx,
+                             nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussBorder_32f_C1R_Ctx);
+              const auto own = gaussian_square(p.window, p.window == 3 ? 1.0 : 1.4);
+              return Prepared{
+                  .run = filter(p, function, p.window == 3 ? three : NPP_MASK_SIZE_5_X_5, edge),
+                  .check = [&p, own] { return p.compare(p.defined_by(own), {.absolute = 1}); }};
+            })
+        .peer<On::cuda>("npp_advanced", "nppiFilterGaussAdvancedBorder", [](auto& p) {
+          return Prepared{.run = blur(p.exec, p.in, p.out, p.window),
+                          .check = [&p] { return p.compare(p.reference(), {.absolute = 2}); }};
+        });
+
+const auto npp_box =
+    Workload<Box, u8c1>("image.box").peer<On::cuda>("npp", "nppiFilterBoxBorder", [](auto& p) {
+      const int n = p.window;
+      return filter(p, nppiFilterBoxBorder_8u_C1R_Ctx, NppiSize{n, n}, NppiPoint{n / 2, n / 2},
+                    edge);
+    });
+
+const auto npp_median =
+    Workload<Median, u8c1>("image.median")
+        .peer<On::cuda>("npp", "nppiFilterMedianBorder", [](auto& p) {
+          const int n = p.window;
+          Npp32u bytes = 0;
+          require(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_of(p.out), {n, n}, &bytes,
+                                                                 edge, context_of(p.exec)));
+          const auto scratch = array<u8>(p.exec, bytes + 1);
+          return keeping(scratch, filter(p, nppiFilterMedianBorder_8u_C1R_Ctx, NppiSize{n, n},
+                                         NppiPoint{n / 2, n / 2}, scratch.data(), edge));
+        });
+
+const auto npp_erode =
+    Workload<Erode, u8c1>("image.erode")
+        .peer<On::cuda>("npp", "nppiErode3x3Border, or nppiErodeBorder", [](auto& p) {
+          return morphology(p, nppiErode3x3Border_8u_C1R_Ctx, nppiErodeBorder_8u_C1R_Ctx);
+        });
+
+const auto npp_dilate =
+    Workload<Dilate, u8c1>("image.dilate")
+        .peer<On::cuda>("npp", "nppiDilate3x3Border, or nppiDilateBorder", [](auto& p) {
+          return morphology(p, nppiDilate3x3Border_8u_C1R_Ctx, nppiDilateBorder_8u_C1R_Ctx);
+        });
+
+const auto npp_sobel = Workload<Sobel, u8c1>("image.sobel")
+                           .peer<On::cuda>("npp", "nppiFilterSobelVertBorder", [](auto& p) {
+                             return filter(p, nppiFilterSobelVertBorder_8u16s_C1R_Ctx, three, edge);
+                           });
+
+// NPP replicates the products of the gradients, not the pixels, so its outermost pixels differ.
+const auto npp_harris =
+    Workload<Harris, u8c1>("image.harris")
+        .peer<On::cuda>("npp", "nppiFilterHarrisCornersBorder", [](auto& p) {
+          int bytes = 0;
+          require(nppiFilterHarrisCornersBorderGetBufferSize(size_of(p.out), &bytes));
+          const auto scratch = array<u8>(p.exec, bytes);
+          return Prepared{
+              .run = keeping(
+                  scratch, filter(p, nppiFilterHarrisCornersBorder_8u32f_C1R_Ctx, NPP_FILTER_SOBEL,
+                                  three, three, harris_k, harris_scale, edge, scratch.data())),
+              .check = [&p] { return p.compare(p.reference(), {.absolute = 1e-6}, 1); }};
+        });
+
+const auto npp_integral =
+    Workload<Integral, u8c1>("image.integral").peer<On::cuda>("npp", "nppiIntegral", [](auto& p) {
+      return [&p, context = context_of(p.exec)] {
+        require(nppiIntegral_8u32s_C1R_Ctx(p.in.data(), p.in.pitch(), p.out.data(), p.out.pitch(),
+                                           size_of(p.in), 0, context));
+      };
+    });
+
+const auto npp_sharpen =
+    Workload<Sharpen, u8c1>("image.sharpen").peer<On::cuda>("npp", "nppiFilterBorder", [](auto& p) {
+      constexpr Npp32s weights[] = {0, -1, 0, -1, 5, -1, 0, -1, 0};
+      const auto kernel = on_device(weights, 9);
+      return keeping(kernel, filter(p, nppiFilterBorder_8u_C1R_Ctx, kernel.data(), NppiSize{3, 3},
+                                    NppiPoint{1, 1}, 1, edge));
+    });
+
+const auto npp_edges =
+    Workload<Edges, u8c3>("image.edges")
+        .peer<On::cuda>(
+            "npp", "nppiRGBToGray, nppiFilterGaussAdvancedBorder, nppiGradientVectorSobelBorder",
+            [](auto& p) {
+              const auto run = [&p, first = to_grey(p.exec, p.in, p.grey),
+                                second = blur(p.exec, p.grey, p.blurred, 5),
+                                context = context_of(p.exec)] {
+                first();
+                second();
+                require(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
+                    p.blurred.data(), p.blurred.pitch(), size_of(p.blurred), {0, 0}, nullptr, 0,
+                    nullptr, 0, p.out.data(), p.out.pitch(), nullptr, 0, size_of(p.out), three,
+                    nppiNormL1, edge, context));
+              };
+              return Prepared{.run = run, .check = [&p] { return p.check(2); }};
+            });
+
+}  // namespace
+}  // namespace tilework::bench::images
