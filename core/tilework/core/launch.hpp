@@ -62,7 +62,12 @@ struct TeamLauncher {
 
   template <int Threads, int Resident, class Kernel>
   static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, Resident>>;
+    // Kokkos refuses to launch if the resident teams' shared memory would not fit a small GPU.
+    // One large team limits the registers alike.
+    using Bounds =
+        std::conditional_t<Threads * Resident <= 1024, Kokkos::LaunchBounds<Threads * Resident, 1>,
+                           Kokkos::LaunchBounds<Threads, Resident>>;
+    using Policy = Kokkos::TeamPolicy<Exec, Bounds>;
     Kokkos::parallel_for(label, light_weight(Policy(exec, teams, Threads)),
                          Functor<Threads, Kernel>{kernel});
   }
