@@ -2,10 +2,12 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 #include <memory>
 
 #include "answers/commands.hpp"
+#include "model/errors.hpp"
 
 namespace tilework::bench {
 
@@ -50,14 +52,23 @@ inline void add_fleet_command(CLI::App& app, int& exit_code) {
   command->add_option("--baseline", options->baseline, "Reports of healthy nodes, or folders")
       ->type_name("REPORT");
   // Without this, CLI11 would take the reports that follow for more hosts.
-  command->add_option("--hosts", options->hosts, "Hosts that must report: login,gpu[01-16]")
+  command->add_option("--hosts", options->hosts, "Hosts that must report: gpu[01-16], or a file")
       ->type_name("LIST")
       ->allow_extra_args(false);
   command->add_option("--threshold", options->threshold_percent, "Least extra time that matters")
       ->type_name("PERCENT")
       ->capture_default_str();
   command->add_flag("--all", options->all, "List every host and finding, however many");
-  command->callback([options, &exit_code] { exit_code = fleet_command(*options, std::cout); });
+  command->callback([options, command, &exit_code] {
+    // In `--baseline old/* new/*`, CLI11 takes all but the last file for the baseline.
+    const auto& order = command->parse_order();
+    if (options->baseline.size() > 1 && options->reports.size() == 1 &&
+        std::find(order.begin(), order.end(), command->get_option("--baseline")) <
+            std::find(order.begin(), order.end(), command->get_option("REPORT"))) {
+      throw BadInput("it is unclear where --baseline ends; put the reports to judge before it");
+    }
+    exit_code = fleet_command(*options, std::cout);
+  });
 }
 
 /// Each command runs while `app` parses, and leaves its result in `exit_code`.

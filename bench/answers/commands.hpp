@@ -23,7 +23,7 @@ struct CompareOptions {
 
 struct FleetOptions {
   std::vector<std::string> reports, baseline;
-  std::vector<std::string> hosts;  // lists, as `expand_hosts` takes them
+  std::vector<std::string> hosts;  // lists as `expand_hosts` takes them, or files of such
   double threshold_percent = 10;
   bool all = false;  // list every host and finding, however many
 };

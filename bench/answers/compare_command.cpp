@@ -14,15 +14,21 @@
 namespace tilework::bench {
 namespace {
 
+// One wild sample among three makes nonsense of the figures.
+bool is_informative(const std::optional<Interval>& interval) {
+  return interval &&
+         (interval->high < 10 * interval->low || interval->low > 1 || interval->high < 1);
+}
+
 std::string ratio_change(const ComparedCase& entry) {
-  return entry.interval ? change_text(entry.interval->ratio) : "";
+  return is_informative(entry.interval) ? change_text(entry.interval->ratio) : "";
 }
 
 std::string bounds_and_note(const ComparedCase& entry) {
   const auto& interval = entry.interval;
-  return join({interval ? change_text(interval->low) + " to " + change_text(interval->high) : "",
-               entry.note},
-              "; ");
+  if (!interval) return entry.note;
+  if (!is_informative(interval)) return "wider than tenfold";
+  return change_text(interval->low) + " to " + change_text(interval->high);
 }
 
 std::string junit_xml(const Comparison& comparison) {

@@ -36,7 +36,7 @@ class Matches {
     add(before, options.old_backend, &Match::before);
     add(after, options.new_backend, &Match::after);
     // A peer such as CUB exists on one backend only, which is no loss on the other.
-    const bool across_backends = options.old_backend != options.new_backend;
+    const bool across_backends = !options.old_backend.empty();
     std::erase_if(all, [&](const Match& match) {
       const CaseId* old_id = match.before.id;
       const bool ran =
@@ -50,10 +50,13 @@ class Matches {
  private:
   void add(const Report& report, const std::string& backend, Outcome Match::*side) {
     std::set<std::string> backends;
+    bool found = false;
     const auto file = [&](const auto& entries, auto slot) {
       for (const auto& entry : entries) {
         backends.insert(entry.backend);
-        if (!backend.empty() && entry.backend != backend) continue;
+        if (!backend.empty() && backend != entry.backend && (backend != "gpu" || !on_gpu(entry)))
+          continue;
+        found = true;
         const auto [place, is_new] = places_.emplace(key(entry, !backend.empty()), all.size());
         if (is_new) all.emplace_back();
         Outcome& outcome = all[place->second].*side;
@@ -64,7 +67,7 @@ class Matches {
     file(report.rows, &Outcome::row);
     file(report.failed, &Outcome::failure);
     file(report.skipped, &Outcome::skip);
-    if (!backend.empty() && !backends.contains(backend)) {
+    if (!backend.empty() && !found) {
       throw BadInput(report.path + ": no case ran on " + backend + "; it has " +
                      join({backends.begin(), backends.end()}, ", "));
     }

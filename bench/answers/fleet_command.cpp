@@ -71,8 +71,7 @@ int exit_code_of(Fault fault) {
 
 int fleet_command(const FleetOptions& options, std::ostream& out) {
   const double threshold = log_threshold(options.threshold_percent);
-  const auto expected_hosts =
-      options.hosts.empty() ? std::vector<std::string>() : expand_hosts(join(options.hosts, ","));
+  const auto expected_hosts = read_hosts(options.hosts);
 
   FleetSpeed speed;
   FleetLayout layout;

@@ -5,6 +5,9 @@
 #include <cctype>
 #include <charconv>
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "answers/text.hpp"
 #include "model/errors.hpp"
@@ -107,6 +110,22 @@ std::vector<std::string> expand_hosts(std::string_view list) {
   }
   if (hosts.empty()) refuse_hosts("the list is empty");
   return hosts;
+}
+
+std::vector<std::string> read_hosts(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return {};
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  Names lists = arguments;
+  for (auto& list : lists) {
+    std::error_code not_a_path;
+    if (!std::filesystem::is_regular_file(list, not_a_path)) continue;
+    std::ostringstream contents;
+    if (!(contents << std::ifstream(list).rdbuf())) refuse_hosts(list + " is empty or unreadable");
+    list = contents.str();
+    if (list.starts_with(byte_order_mark)) list.erase(0, byte_order_mark.size());
+    if (list.find('\0') != std::string::npos) refuse_hosts("a file of hosts must be UTF-8 text");
+  }
+  return expand_hosts(join(lists, ","));
 }
 
 }  // namespace tilework::bench

@@ -48,6 +48,13 @@ TEST_F(CompareCommand, GivesEachVerdictItsExitCode) {
   }
 }
 
+TEST_F(CompareCommand, AWildSampleAmongThreeGivesNoFigure) {
+  Report after = suite({50}, 0.005, 3);
+  after.rows[0].samples[1] *= 500;
+  EXPECT_EQ(compare_files(suite({100}, 0.005, 3), after), exit_too_noisy);
+  EXPECT_THAT(printed, ContainsRegex(" ns +wider than tenfold"));
+}
+
 TEST_F(CompareCommand, TheThresholdSaysWhatMatters) {
   options.threshold_percent = 30;
   EXPECT_EQ(compare_files(suite({100}), suite({120})), exit_fine);
@@ -98,11 +105,12 @@ TEST_F(CompareCommand, PairsTwoBackendsAndWarnsOfOtherMachines) {
   EXPECT_EQ(compare_files(cuda, hip), exit_failed);
   EXPECT_THAT(printed, HasSubstr("--old-backend"));
 
-  options.old_backend = "cuda";
+  options.old_backend = "gpu";
   options.new_backend = "hip";
   EXPECT_EQ(compare_files(cuda, hip), exit_slower);
   EXPECT_THAT(printed, HasSubstr("differ in GPU: H100 in OLD, MI250X in NEW"));
   EXPECT_THAT(printed, HasSubstr("1 case: 1 slower"));
+  options.old_backend = "cuda";
   EXPECT_THAT([&] { compare_files(hip, hip); }, refused("no case ran on cuda; it has hip"));
 }
 

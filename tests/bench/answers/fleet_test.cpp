@@ -203,7 +203,8 @@ TEST_F(FleetCommand, NoticesALostModuleOrEveryGpuButNotTheKernelsShare) {
 TEST_F(FleetCommand, FindsAnAbsentHostWhateverTheDomain) {
   auto reports = nodes(3);
   reports[0].context.host_name += ".example.org";
-  options.hosts = {"node[0-1]", "node2.example.org,node3"};
+  std::ofstream(path("hosts")) << "\xef\xbb\xbfnode2.example.org\r\nnode3\r\n";
+  options.hosts = {"node[0-1]", path("hosts")};
   EXPECT_EQ(fleet(reports), exit_failed);
   EXPECT_THAT(printed, ContainsRegex("node3 +absent.*4 hosts: 1 absent, 3 ok"));
 }
