@@ -1,22 +1,19 @@
 // An application of Tilework: runs a scan, an axpy and a blur, checks them and prints their times.
 #include <algorithm>
 #include <cstdio>
-#include <tilework/containers.hpp>
-#include <tilework/image.hpp>
-#include <tilework/scan.hpp>
-#include <tilework/vector.hpp>
+#include <tilework/tilework.hpp>
 #include <vector>
 
 using Exec = Kokkos::DefaultExecutionSpace;
 
 template <class Call>
 void print_time(const Exec& exec, const char* name, const Call& call) {
-  std::vector<double> seconds(21);
-  for (double& each : seconds) {
-    const Kokkos::Timer timer;
+  std::vector<double> seconds;
+  for (const Kokkos::Timer all; seconds.empty() || all.seconds() < 0.3;) {
+    const Kokkos::Timer one;
     call();
     exec.fence();
-    each = timer.seconds();
+    seconds.push_back(one.seconds());
   }
   std::sort(seconds.begin(), seconds.end());
   std::printf("%-32s %-8s %10.1f us\n", name, Exec::name(), 1e6 * seconds[seconds.size() / 2]);
