@@ -15,8 +15,11 @@ Grid<T> grid_of(const View& view, Along along) {
   static_assert(rank_of<View> == 2, "A scan along rows or columns takes Views of rank 2.");
   const int axis = along == Along::rows ? 1 : 0;
   const std::size_t length = view.extent(axis);
-  return {view.data(), length == 0 ? 0 : view.extent(1 - axis), {length == 0 ? 1 : length},
-          view.stride(1 - axis), view.stride(axis)};
+  return {view.data(),
+          length == 0 ? 0 : view.extent(1 - axis),
+          {length == 0 ? 1 : length},
+          view.stride(1 - axis),
+          view.stride(axis)};
 }
 
 template <class T>
@@ -32,11 +35,12 @@ Footprint footprint_of(const Grid<T>& grid) {
           ((grid.lines - 1) * grid.line_stride + 1) * sizeof(T)};
 }
 
-struct LineStarts {
+/// A key for each element that changes from one line to the next.
+struct LineNumbers {
   Divisor length;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(std::size_t i) const {
-    return length.split(i).remainder == 0;
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(std::size_t i) const {
+    return static_cast<std::uint32_t>(length.split(i).quotient);
   }
 };
 
@@ -69,7 +73,7 @@ void scan_lines(const Exec& exec, Call call, const Grid<const In>& in, const Gri
     });
   } else {
     run(exec, call,
-        make_job(in.lines * length, in, LineStarts{in.length},
+        make_job(in.lines * length, in, KeyChanges<LineNumbers, EqualTo>{{in.length}, {}},
                  SegmentRule<T, Op>{op, start, start.exists}, dense_sink(out)));
   }
 }
@@ -100,16 +104,33 @@ struct BandScan {
       local[k] = static_cast<T>(in(first + k, begin));
       if (!Writes) continue;
       before[k] = band == 0 ? start.value : start.then(bands(first + k, band - 1), op);
-      out(first + k, begin) = is_exclusive ? before[k] : Maybe<T>{before[k], band > 0}.then(local[k], op);
+      out(first + k, begin) =
+          is_exclusive ? before[k] : Maybe<T>{before[k], band > 0}.then(local[k], op);
     }
-    const bool has_before = is_exclusive || band > 0;
-    for (std::size_t i = begin + 1; i < end; ++i) {
-      for (std::size_t k = 0; k < lines; ++k) {
-        const T previous = local[k];
-        local[k] = static_cast<T>(op(previous, static_cast<T>(in(first + k, i))));
-        if (!Writes) continue;
-        out(first + k, i) = Maybe<T>{before[k], has_before}.then(is_exclusive ? previous : local[k], op);
+    // Each call has constant arguments, so that the compiler can vectorise it.
+    const auto walk = [&](std::size_t in_stride, std::size_t out_stride, bool has_before,
+                          bool takes_previous) {
+      for (std::size_t i = begin + 1; i < end; ++i) {
+        const In* from = &in(first, i);
+        T* to = &out(first, i);
+        for (std::size_t k = 0; k < lines; ++k) {
+          const T previous = local[k];
+          const T now = local[k] =
+              static_cast<T>(op(previous, static_cast<T>(from[k * in_stride])));
+          if (!Writes) continue;
+          to[k * out_stride] =
+              !has_before ? now : static_cast<T>(op(before[k], takes_previous ? previous : now));
+        }
       }
+    };
+    if (Width == 1 || in.line_stride != 1 || out.line_stride != 1) {
+      walk(in.line_stride, out.line_stride, is_exclusive || band > 0, is_exclusive);
+    } else if (is_exclusive) {
+      walk(1, 1, true, true);
+    } else if (band > 0) {
+      walk(1, 1, true, false);
+    } else {
+      walk(1, 1, false, false);
     }
     for (std::size_t k = 0; k < lines && !Writes; ++k) bands(first + k, band) = local[k];
   }
@@ -118,16 +139,18 @@ struct BandScan {
 template <class Exec, class In, class T, class Op>
 void scan_in_bands(const Exec& exec, Call call, const Grid<const In>& in, const Grid<T>& out,
                    const Op& op, const Maybe<T>& start) {
-  constexpr std::size_t width = is_cpu<Exec> ? divide_up(std::size_t{4096}, sizeof(T)) : 1;
+  constexpr std::size_t width = is_cpu<Exec> ? divide_up(std::size_t{2048}, sizeof(T)) : 1;
   using Fold = BandScan<In, T, Op, width, false>;
-  using Policy = Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
+  using Policy =
+      Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
   const std::size_t strips = divide_up(in.lines, width);
   const std::size_t folded = (in.length.value - 1) / Fold::steps;
   Scratch scratch(exec);
   Grid<T> bands{nullptr, in.lines, {folded == 0 ? 1 : folded}, folded, 1};
   if (folded > 0) {
     bands.data = scratch.template get<T>("tilework::scan::bands", in.lines * folded);
-    Kokkos::parallel_for(call.label, Policy(exec, 0, strips * folded), Fold{in, out, bands, op, start});
+    Kokkos::parallel_for(call.label, Policy(exec, 0, strips * folded),
+                         Fold{in, out, bands, op, start});
     scan_lines(exec, call, Grid<const T>{bands.data, bands.lines, bands.length, folded, 1}, bands,
                op, Maybe<T>{});
   }

@@ -67,7 +67,8 @@ class CpuScan {
 
   static bool is_in_place([[maybe_unused]] const Job& job) {
     if constexpr (Job::is_dense) {
-      return memory_of(job.source, 0, job.size).data == memory_of(job.sink.target, 0, job.size).data;
+      return memory_of(job.source, 0, job.size).data ==
+             memory_of(job.sink.target, 0, job.size).data;
     } else {
       return false;
     }

@@ -37,20 +37,15 @@ class VectorSum {
   static constexpr auto each_word = std::make_integer_sequence<int, words>{};
 
  public:
+  /// The sum of a multiple of four registers.
   static T reduce(const T* from, std::size_t count) {
-    Vector a{}, b{}, c{}, d{};
-    std::size_t i = 0;
-    for (; i + 4 * items <= count; i += 4 * items) {
-      a += cpu::load<Vector>(from + i);
-      b += cpu::load<Vector>(from + i + items);
-      c += cpu::load<Vector>(from + i + 2 * items);
-      d += cpu::load<Vector>(from + i + 3 * items);
+    Vector sums[4] = {};
+    for (std::size_t i = 0; i < count; i += 4 * items) {
+      for (std::size_t k = 0; k < 4; ++k) sums[k] += cpu::load<Vector>(from + i + k * items);
     }
     Vector sum;
-    prefix((a + b) + (c + d), sum);
-    T total = first_of(sum);
-    for (; i < count; ++i) total = Plus{}(total, from[i]);
-    return total;
+    prefix((sums[0] + sums[1]) + (sums[2] + sums[3]), sum);
+    return first_of(sum);
   }
 
   explicit VectorSum(const T& before) {
@@ -59,9 +54,10 @@ class VectorSum {
     }
   }
 
-  /// Goes on over `count` elements. Only the last call may end inside a register.
-  template <bool IsExclusive>
-  void scan(const T* from, T* to, std::size_t count) {
+  /// Goes on over `count` elements. Only the last call may end inside a register. If it
+  /// `Streams`, `to` must be aligned to one.
+  template <bool IsExclusive, bool Streams = false>
+  TILEWORK_HOST_INLINE void scan(const T* from, T* to, std::size_t count) {
     const Vector before = before_;
     Vector local = local_;
     const auto step = [&](const Vector& values) {
@@ -74,8 +70,10 @@ class VectorSum {
     };
     std::size_t i = 0;
     for (; i + 2 * items <= count; i += 2 * items) {
-      cpu::store(to + i, step(cpu::load<Vector>(from + i)));
-      cpu::store(to + i + items, step(cpu::load<Vector>(from + i + items)));
+      for (std::size_t at = i; at < i + 2 * items; at += items) {
+        const Vector results = step(cpu::load<Vector>(from + at));
+        Streams ? cpu::stream(to + at, results) : cpu::store(to + at, results);
+      }
     }
     for (; i < count; i += items) {
       const std::size_t bytes = (count - i < items ? count - i : items) * sizeof(T);
@@ -96,29 +94,37 @@ class VectorSum {
     return first;
   }
 
+  template <int... From>
+  TILEWORK_HOST_INLINE static Bits permute(const Vector& values) {
+#ifdef __clang__
+    return __builtin_shufflevector(Bits(values), Bits(values), From...);
+#else
+    return __builtin_shuffle(Bits(values), Bits{From...});  // nvcc does not take the other form.
+#endif
+  }
+
   /// Within each run of `2 * Half` words, the lower half's last element across the upper half.
   template <int Half, int... Word>
   TILEWORK_HOST_INLINE static Vector carry(const Vector& values,
                                            std::integer_sequence<int, Word...>) {
     if constexpr (Half == 1) return Vector(cpu::Simd<std::uint64_t>(values) << 32);
-    const Bits bits = Bits(values);
     const Bits upper{((Word & Half) != 0 ? ~0U : 0U)...};
-    return Vector(upper & Bits{bits[(Word | Half | (Half - 1)) + 1 - Half - item_words + Word % item_words]...});
+    return Vector(
+        upper &
+        permute<(Word / (2 * Half) * 2 * Half + Half - item_words + Word % item_words)...>(values));
   }
 
   template <int... Word>
   TILEWORK_HOST_INLINE static Vector last_everywhere(const Vector& values,
                                                      std::integer_sequence<int, Word...>) {
-    const Bits bits = Bits(values);
-    return Vector(Bits{bits[words - item_words + Word % item_words]...});
+    return Vector(permute<(words - item_words + Word % item_words)...>(values));
   }
 
   template <int... Word>
   TILEWORK_HOST_INLINE static Vector shift_up(const Vector& values,
                                               std::integer_sequence<int, Word...>) {
-    const Bits bits = Bits(values);
     const Bits kept{(Word >= item_words ? ~0U : 0U)...};
-    return Vector(kept & Bits{bits[(Word + words - item_words) % words]...});
+    return Vector(kept & permute<((Word + words - item_words) % words)...>(values));
   }
 
   template <int Half = item_words>

@@ -31,8 +31,8 @@ class CpuWriter {
     if (line_ != nullptr) std::memcpy(line_ + skipped_, buffer_ + skipped_, filled_ - skipped_);
   }
 
-  /// Room for `MostItems` results.
-  T* space() { return reinterpret_cast<T*>(buffer_ + filled_); }
+  /// Room for `MostItems` results, which may be the target: write only what will be committed.
+  T* space() { return is_direct() ? &target_(position_) : reinterpret_cast<T*>(buffer_ + filled_); }
 
   /// Appends the first `count` results in `space()`, as far as the target reaches.
   void commit(std::size_t count) {
@@ -40,7 +40,7 @@ class CpuWriter {
     if (count > room) count = room;
     if (line_ != nullptr) {
       stream(count * sizeof(T));
-    } else {
+    } else if (!is_direct()) {
       const Target target = target_;
       const std::size_t position = position_;
       const T* results = space();
@@ -50,6 +50,11 @@ class CpuWriter {
   }
 
  private:
+  bool is_direct() const {
+    return line_ == nullptr && array_of<T>(target_) != nullptr &&
+           position_ + MostItems <= target_.size;
+  }
+
   void stream(std::size_t bytes) {
     using Vector = cpu::Simd<std::uint32_t>;
     filled_ += bytes;

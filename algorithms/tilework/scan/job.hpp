@@ -9,27 +9,22 @@
 
 namespace tilework::detail::scan {
 
-// Flags are a function of the index, or, if they have a `predicate`, of the value.
-
 struct NoFlags {
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(std::size_t) const { return false; }
+  using Key = char;
 };
 
-/// Marks the first key, and each that differs from the one before.
+/// Flags the first key, and each that differs from the one before.
 template <class Keys, class Equal>
 struct KeyChanges {
+  using Key = item_of<Keys>;
   Keys inner;
   Equal equal;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(std::size_t i) const {
-    // Both keys are always read, so that no branch stands between a GPU thread's loads.
-    const bool is_same = equal(inner(i == 0 ? 0 : i - 1), inner(i));
-    return i == 0 || !is_same;
-  }
 };
 
+/// Flags the values for which a predicate holds.
 template <class Predicate>
 struct Matches {
+  using Key = char;
   Predicate predicate;
 };
 
@@ -75,6 +70,7 @@ struct SplitSink {
 /// A key and a total for each segment, as far as there is room.
 template <class Keys, class KeyTarget, class TotalTarget>
 struct SegmentSink {
+  static constexpr bool keeps_rejected = false;
   Keys keys;
   KeyTarget key_target;
   TotalTarget totals;
@@ -99,11 +95,12 @@ struct Job {
   using Value = typename Rule::Value;
   using State = typename Rule::State;
   using Total = typename Rule::Total;
-  static_assert(std::is_trivially_copyable_v<Value>,
+  using Key = typename Flags::Key;
+  static_assert(std::is_trivially_copyable_v<Value> && std::is_trivially_copyable_v<Key>,
                 "A scan moves elements as bytes, so their type must be trivially copyable.");
 
   static constexpr bool has_flags = !std::is_same_v<Flags, NoFlags>;
-  static constexpr bool flags_values = requires(Flags flags) { flags.predicate; };
+  static constexpr bool has_keys = requires(Flags flags) { flags.equal; };
   static constexpr bool is_dense = requires(Sink sink) { sink.target; };
 
   std::size_t size;
@@ -119,10 +116,21 @@ struct Job {
 
   KOKKOS_FORCEINLINE_FUNCTION bool flag([[maybe_unused]] std::size_t i,
                                         [[maybe_unused]] const Value& value) const {
-    if constexpr (flags_values) {
+    if constexpr (has_keys) {
+      return i == 0 || later_flag(i);
+    } else if constexpr (has_flags) {
       return flags.predicate(value);
     } else {
-      return flags(i);
+      return false;
+    }
+  }
+
+  /// The flag of any element but the first, without a branch.
+  KOKKOS_FORCEINLINE_FUNCTION bool later_flag(std::size_t i) const {
+    if constexpr (has_keys) {
+      return !flags.equal(flags.inner(i - 1), flags.inner(i));
+    } else {
+      return flag(i, value(i));
     }
   }
 

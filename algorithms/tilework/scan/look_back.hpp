@@ -63,7 +63,7 @@ struct Board {
 template <class Team, class State, class Rule>
 KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board<State>& board,
                                                    std::uint32_t tile, const State& own,
-                                                   const Rule& rule, int nap) {
+                                                   const Rule& rule) {
   constexpr int width = Team::Warp::width;
   const auto warp = team.warp();
   const int place = tile % width;
@@ -82,7 +82,7 @@ KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board
       of_group = board.read(group_slot - 1 - warp.lane, group_state);
     }
   };
-  for (;; team.pause(), NAP(nap)) {
+  for (;; team.pause()) {
     if (lacks_tile) lacks_tile = board.read(tile - place + warp.lane, tile_state) == Known::nothing;
     read_group();
     if (warp.ballot(lacks_tile) == 0) break;
@@ -96,7 +96,7 @@ KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board
   if (group == 0) return in_group;
 
   int nearest = 0;
-  for (;; team.pause(), NAP(nap), read_group()) {
+  for (;; team.pause(), read_group()) {
     const std::uint64_t whole = warp.ballot(of_group == Known::whole_prefix);
     const std::uint64_t missing = warp.ballot(of_group == Known::nothing);
     nearest = lowest_bit(whole);

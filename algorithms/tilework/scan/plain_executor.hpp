@@ -46,7 +46,8 @@ struct PlainScan {
     }
     const State own = job.reduce(begin, end);
     if (is_final) {
-      const State last = job.scan(begin, end, index == 0 ? start : Maybe<State>{span.state.value(), true});
+      const State last =
+          job.scan(begin, end, index == 0 ? start : Maybe<State>{span.state.value(), true});
       if (end == job.size) job.finish(last);
     }
     const Span next{Words<State>::of(index == 0 ? start.then(own, job.rule) : own), end};
@@ -56,7 +57,8 @@ struct PlainScan {
 
 template <class Exec, class Job>
 void run_plain(const Exec& exec, const char* label, const Job& job) {
-  using Policy = Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
+  using Policy =
+      Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
   const std::size_t chunks = job.size == 0 ? 1 : divide_up(job.size, PlainScan<Job>::chunk);
   Kokkos::parallel_scan(label, Policy(exec, 0, chunks), PlainScan<Job>{job});
 }

@@ -2,6 +2,7 @@
 // elements fold into a `State` and what comes out for each.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/team/prefix.hpp>
 
 #include <cstddef>
@@ -56,11 +57,17 @@ struct SegmentRule {
 
   KOKKOS_FORCEINLINE_FUNCTION Maybe<State> start() const { return {}; }
   KOKKOS_FORCEINLINE_FUNCTION State lift(const T& value, bool is_head) const {
-    return {is_exclusive && is_head ? static_cast<T>(op(init.value, value)) : value, is_head};
+    return {!Counts && is_exclusive && is_head ? static_cast<T>(op(init.value, value)) : value,
+            is_head};
   }
   KOKKOS_FORCEINLINE_FUNCTION State operator()(const State& a, const State& b) const {
-    return {b.heads != 0 ? b.value : static_cast<T>(op(a.value, b.value)),
-            Counts ? a.heads + b.heads : a.heads | b.heads};
+    const auto heads = Counts ? a.heads + b.heads : a.heads | b.heads;
+    if constexpr (std::is_same_v<Op, Plus> && std::is_integral_v<T>) {
+      // A CPU would mispredict a branch at most short segments.
+      return {op(static_cast<T>(a.value & -static_cast<T>(b.heads == 0)), b.value), heads};
+    } else {
+      return {b.heads != 0 ? b.value : static_cast<T>(op(a.value, b.value)), heads};
+    }
   }
   KOKKOS_FORCEINLINE_FUNCTION T result(const State& before, const State& after, const T&,
                                        bool is_head) const {

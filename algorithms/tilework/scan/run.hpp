@@ -20,7 +20,7 @@ void run(const Exec& exec, Call call, const Job& job) {
   if constexpr (executor_for<Exec> == Executor::cpu) {
     run_on_cpu(exec, call.label, job);
   } else if constexpr (executor_for<Exec> == Executor::gpu &&
-                       sizeof(typename Job::Value) <= largest_gpu_element) {
+                       sizeof(Widest<Job>) <= largest_gpu_element) {
     run_on_gpu(exec, call.label, job);
   } else {
     run_plain(exec, call.label, job);

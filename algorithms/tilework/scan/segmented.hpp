@@ -9,21 +9,13 @@
 namespace tilework {
 namespace detail::scan {
 
-/// Marks the first element, and each whose flag is not zero.
-template <class Heads>
-struct HeadFlags {
-  Heads inner;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(std::size_t i) const {
-    const bool is_set = static_cast<bool>(inner(i));
-    return i == 0 || is_set;
+/// Makes head flags act as keys: a segment goes on while they are zero.
+struct IsNoHead {
+  template <class Flag>
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Flag&, const Flag& flag) const {
+    return !static_cast<bool>(flag);
   }
 };
-
-template <class Exec, class Heads>
-auto head_flags(const Exec& exec, const Heads& heads) {
-  return HeadFlags<decltype(source_of(exec, heads))>{source_of(exec, heads)};
-}
 
 template <class Exec, class Keys, class Equal>
 auto key_changes(const Exec& exec, const Keys& keys, const Equal& equal) {
@@ -72,8 +64,8 @@ template <class Exec, class Heads, class In, class Out, class Op = Plus>
 void inclusive_scan_by_flags(const Exec& exec, const Heads& heads, const In& in, Out&& out,
                              const Op& op = {}) {
   using namespace detail::scan;
-  segmented_scan(exec, {"tilework::inclusive_scan_by_flags"}, head_flags(exec, heads), in, out, op,
-                 NoInit{});
+  segmented_scan(exec, {"tilework::inclusive_scan_by_flags"}, key_changes(exec, heads, IsNoHead{}),
+                 in, out, op, NoInit{});
 }
 
 /// An exclusive scan that starts again from `init` wherever `heads` is not zero.
@@ -81,8 +73,8 @@ template <class Exec, class Heads, class In, class Out, class Init, class Op = P
 void exclusive_scan_by_flags(const Exec& exec, const Heads& heads, const In& in, Out&& out,
                              const Init& init, const Op& op = {}) {
   using namespace detail::scan;
-  segmented_scan(exec, {"tilework::exclusive_scan_by_flags"}, head_flags(exec, heads), in, out, op,
-                 init);
+  segmented_scan(exec, {"tilework::exclusive_scan_by_flags"}, key_changes(exec, heads, IsNoHead{}),
+                 in, out, op, init);
 }
 
 /// Writes the first key and the total of each run of equal keys, fences, and returns the number of

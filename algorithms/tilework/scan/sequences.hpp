@@ -1,4 +1,5 @@
-// What scan kernels read and write: sequences, each a small object that maps an index to an element.
+// What scan kernels read and write: sequences, each a small object that maps an index to an
+// element.
 #pragma once
 
 #include <tilework/core/kokkos_compat.hpp>

@@ -12,7 +12,34 @@ KOKKOS_FORCEINLINE_FUNCTION void start_copy_to_shared(void* to, const void* from
                :
                : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from));
 #else
-  store_pack(static_cast<std::uint32_t*>(to), load_pack<4>(static_cast<const std::uint32_t*>(from)));
+  store_pack(static_cast<std::uint32_t*>(to),
+             load_pack<4>(static_cast<const std::uint32_t*>(from)));
+#endif
+}
+
+/// The same for data that will not be read again: it leaves the cache first.
+KOKKOS_FORCEINLINE_FUNCTION void start_last_copy_to_shared(void* to, const void* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;"
+               :
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "l"(policy));
+#else
+  start_copy_to_shared(to, from);
+#endif
+}
+
+/// The same for one number of 4 or 8 bytes.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void start_number_to_shared(T* to, const T* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+               :
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from),
+                 "n"(sizeof(T)));
+#else
+  *to = *from;
 #endif
 }
 

@@ -107,7 +107,8 @@ KOKKOS_INLINE_FUNCTION T scan_in_place(const Group& group, const View& values,
                                        const Maybe<T>& start, const Op& op) {
   const std::size_t size = values.extent(0);
   if (size == 0) return start.value;
-  const std::size_t slice = (size + group.size() - 1) / group.size() | 1;  // Odd: no bank conflicts.
+  const std::size_t slice =
+      (size + group.size() - 1) / group.size() | 1;  // Odd: no bank conflicts.
   const std::size_t begin = slice * group.rank();
   const std::size_t end = begin + slice < size ? begin + slice : size;
 

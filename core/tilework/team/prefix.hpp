@@ -95,7 +95,8 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& val
     if (other < mine) earlier_warps = total;
   }
   if (mine > 0 && team.rank < valid) {
-    before = {before.exists ? static_cast<T>(op(earlier_warps, before.value)) : earlier_warps, true};
+    before = {before.exists ? static_cast<T>(op(earlier_warps, before.value)) : earlier_warps,
+              true};
     inclusive = static_cast<T>(op(earlier_warps, inclusive));
   }
   return {before, inclusive, total};

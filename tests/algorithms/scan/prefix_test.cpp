@@ -107,7 +107,8 @@ TYPED_TEST(Prefix, GoesFromOneColumnOfAMatrixToAnother) {
   inclusive_scan(TypeParam{}, Column(matrix.data(), layout), Column(matrix.data() + 2, layout),
                  Compose{});
   Map so_far{1, 0};
-  for (std::size_t i = 0; i < rows; ++i) values[3 * i + 2] = so_far = Compose{}(so_far, values[3 * i]);
+  for (std::size_t i = 0; i < rows; ++i)
+    values[3 * i + 2] = so_far = Compose{}(so_far, values[3 * i]);
   EXPECT_TRUE(same(to_host(matrix), values));
 }
 
@@ -127,8 +128,8 @@ TEST(PrefixMisuse, IsRefusedBeforeAnythingIsWritten) {
   const auto values = random_maps(9);
   const auto view = to_device<Exec>(values);
   EXPECT_THAT([&] { inclusive_scan(Exec{}, part(view, 0, 4), part(view, 4, 5), Compose{}); },
-              ThrowsMessage<std::invalid_argument>(
-                  AllOf(HasSubstr("inclusive_scan"), HasSubstr("extent 4"), HasSubstr("extent 5"))));
+              ThrowsMessage<std::invalid_argument>(AllOf(
+                  HasSubstr("inclusive_scan"), HasSubstr("extent 4"), HasSubstr("extent 5"))));
   EXPECT_THAT([&] { inclusive_scan(Exec{}, part(view, 0, 8), part(view, 1, 8), Compose{}); },
               ThrowsMessage<std::invalid_argument>(HasSubstr("overlap")));
   EXPECT_TRUE(same(to_host(view), values));

@@ -82,7 +82,8 @@ TYPED_TEST(Segments, GiveTheirFirstElementsToUnique) {
   TestFixture::template for_keys<int>([](const std::vector<int>& keys) {
     std::vector expected(keys.size() + 1, -1);
     const auto out = to_device<TypeParam>(expected);
-    const std::size_t count = std::ranges::unique_copy(keys, expected.begin()).out - expected.begin();
+    const std::size_t count =
+        std::ranges::unique_copy(keys, expected.begin()).out - expected.begin();
     ASSERT_EQ(tilework::unique(TypeParam{}, to_device<TypeParam>(keys), out), count);
     ASSERT_TRUE(same(to_host(out), expected));
   });

@@ -73,7 +73,8 @@ template <class Exec, class T>
 std::vector<std::size_t> lengths(bool has_flags = false) {
   using namespace detail::scan;
   const std::size_t items = has_flags ? GpuTuning<T, true>::items : GpuTuning<T, false>::items;
-  const std::size_t tile = items * GpuTuning<T, false>::threads;
+  const std::size_t tile =
+      items * (has_flags ? GpuTuning<T, true>::threads : GpuTuning<T, false>::threads);
   if (is_emulated<Exec>) {
     return {0, 1, items + 1, 64 * items, tile - 1, tile, tile + 1, (has_flags ? 5 : 66) * tile + 3};
   }

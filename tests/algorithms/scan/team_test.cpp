@@ -66,7 +66,8 @@ void check_team(int threads, std::size_t length, const Launch& launch) {
     }
   }
   const auto fold = [&](int begin, int end, Map start) {
-    return std::accumulate(&values[begin], values.data() + std::min(end, threads), start, Compose{});
+    return std::accumulate(&values[begin], values.data() + std::min(end, threads), start,
+                           Compose{});
   };
   for (int rank = 0; rank < threads; ++rank) {
     Map* next = &expected[rank * Kernel::results_each];
@@ -115,8 +116,9 @@ void check_emulated_teams() {
     for (const int lanes : {1, 4}) {
       check_team<Emulated<Width>>(threads, threads % 2 == 0 ? 3001 : 50, [&](const auto& kernel) {
         run_fibers(1, threads * lanes, Width, [&](Fiber fiber) {
-          kernel.run(EmulatedRunningTeam<Width>{{fiber, fiber.rank(), 0, 1}, threads * lanes, lanes},
-                     fiber.rank() / lanes);
+          kernel.run(
+              EmulatedRunningTeam<Width>{{fiber, fiber.rank(), 0, 1}, threads * lanes, lanes},
+              fiber.rank() / lanes);
         });
       });
     }

@@ -31,7 +31,8 @@ void run_manual_examples() {
   EXPECT_THAT(to_host(out), ElementsAre(3, 4, 2, 6));
 
   int total = 0;
-  const auto squares = tilework::transformed(in, KOKKOS_LAMBDA(int x) { return x * x; });
+  const auto squares = tilework::transformed(
+      in, KOKKOS_LAMBDA(int x) { return x * x; });
   tilework::exclusive_scan(exec, squares, tilework::with_total(out, total), 0);
   EXPECT_THAT(to_host(out), ElementsAre(0, 9, 10, 26));
   EXPECT_EQ(total, 30);
