@@ -127,7 +127,8 @@ template <class Work, class Input, class Bins>
 Counts count_bins(Work& job, const Input& in, const Bins& bins) {
   constexpr const char* label = "tilework::image::histogram";
   const auto& exec = job.exec();
-  const Counts counts = temporary<std::uint64_t, 1>(job(), label, bins.count, Input::channels);
+  const Counts counts =
+      temporary<std::uint64_t, 1>(job.scratch(), label, bins.count, Input::channels);
   for_each_pixel(exec, label, counts.width, counts.height, ClearCount{counts});
   if (in.pixels() == 0) return counts;
   if constexpr (Work::executor == Executor::cpu) {
@@ -245,8 +246,8 @@ struct Equalize : Global {
     using T = typename Input::Scalar;
     constexpr const char* label = "tilework::image::equalize";
     const Counts counts = count_bins(job, input, ValueBins<T>{});
-    const Counts groups =
-        temporary<std::uint64_t, 1>(job(), "tilework::image::groups", bin_group<T>, counts.height);
+    const Counts groups = temporary<std::uint64_t, 1>(job.scratch(), "tilework::image::groups",
+                                                      bin_group<T>, counts.height);
     const auto table = job.template temporary_like<T, 1>(label, counts);
     for_each_pixel(job.exec(), label, groups.width, groups.height, SumGroup<T>{counts, groups});
     for_each_pixel(job.exec(), label, table.width, table.height,

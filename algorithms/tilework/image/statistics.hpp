@@ -64,8 +64,8 @@ auto fold_for_host(Work& job, const Input& in) {
   using Totals = Surface<Total, channels>;
   constexpr const char* label = "tilework::image::reduce";
   const auto on_host = [&](int width, int height) {
-    Total* data =
-        job().template get_host<Total>("tilework::image::totals", width * height * channels);
+    Total* data = job.scratch().template get_host<Total>("tilework::image::totals",
+                                                         width * height * channels);
     return Totals{data, width * channels, channels, 1, width, height, channels};
   };
   if constexpr (Work::executor == Executor::cpu) {
@@ -76,8 +76,8 @@ auto fold_for_host(Work& job, const Input& in) {
     return few;
   } else {
     const int width = lesser(in.width, 1 << 13);
-    const Totals many =
-        temporary<Total, channels>(job(), label, width, lesser(in.height, (1 << 18) / width));
+    const Totals many = temporary<Total, channels>(job.scratch(), label, width,
+                                                   lesser(in.height, (1 << 18) / width));
     const int few_across = lesser(width, (1 << 11) / lesser(many.height, 4));
     const Totals few = on_host(few_across, lesser(many.height, (1 << 11) / few_across));
     for_each_pixel(job.exec(), label, many.width * channels, many.height,

@@ -12,6 +12,9 @@ using Kokkos::Cuda;
 constexpr NppiBorderType edge = NPP_BORDER_REPLICATE;
 constexpr NppiMaskSize three = NPP_MASK_SIZE_3_X_3;
 
+/// What NPP's fixed Gaussian of 5 by 5 was measured to use; its header says 1.6.
+constexpr double sigma_of_five = 1.4;
+
 void require(NppStatus status) {
   if (status != NPP_SUCCESS) throw std::runtime_error("NPP returned " + std::to_string(status));
 }
@@ -115,7 +118,7 @@ const auto npp_gaussian =
               const auto function =
                   for_pixels(p.in, nppiFilterGaussBorder_8u_C1R_Ctx,
                              nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussBorder_32f_C1R_Ctx);
-              const auto own = gaussian_square(p.window, p.window == 3 ? 1.0 : 1.4);
+              const auto own = gaussian_square(p.window, p.window == 3 ? 1.0 : sigma_of_five);
               return Prepared{
                   .run = filter(p, function, p.window == 3 ? three : NPP_MASK_SIZE_5_X_5, edge),
                   .check = [&p, own] { return p.compare(p.defined_by(own), {.absolute = 1}); }};
@@ -191,23 +194,31 @@ const auto npp_sharpen =
                                     NppiPoint{1, 1}, 1, edge));
     });
 
+template <class Problem>
+Prepared edge_chain(Problem& p, const std::function<void()>& gaussian, double sigma) {
+  const auto run = [&p, grey = to_grey(p.exec, p.in, p.grey), gaussian,
+                    context = context_of(p.exec)] {
+    grey();
+    gaussian();
+    require(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
+        p.blurred.data(), p.blurred.pitch(), size_of(p.blurred), {0, 0}, nullptr, 0, nullptr, 0,
+        p.out.data(), p.out.pitch(), nullptr, 0, size_of(p.out), three, nppiNormL1, edge, context));
+  };
+  return {.run = run, .check = [&p, sigma] { return p.check(2, sigma); }};
+}
+
 const auto npp_edges =
     Workload<Edges, u8c3>("image.edges")
+        .peer<On::cuda>("npp", "nppiRGBToGray, FilterGaussBorder, GradientVectorSobelBorder",
+                        [](auto& p) {
+                          return edge_chain(p,
+                                            bordered(nppiFilterGaussBorder_8u_C1R_Ctx, p.exec,
+                                                     p.grey, p.blurred, NPP_MASK_SIZE_5_X_5, edge),
+                                            sigma_of_five);
+                        })
         .peer<On::cuda>(
-            "npp", "nppiRGBToGray, nppiFilterGaussAdvancedBorder, nppiGradientVectorSobelBorder",
-            [](auto& p) {
-              const auto run = [&p, first = to_grey(p.exec, p.in, p.grey),
-                                second = blur(p.exec, p.grey, p.blurred, 5),
-                                context = context_of(p.exec)] {
-                first();
-                second();
-                require(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
-                    p.blurred.data(), p.blurred.pitch(), size_of(p.blurred), {0, 0}, nullptr, 0,
-                    nullptr, 0, p.out.data(), p.out.pitch(), nullptr, 0, size_of(p.out), three,
-                    nppiNormL1, edge, context));
-              };
-              return Prepared{.run = run, .check = [&p] { return p.check(2); }};
-            });
+            "npp_advanced", "nppiRGBToGray, FilterGaussAdvancedBorder, GradientVectorSobelBorder",
+            [](auto& p) { return edge_chain(p, blur(p.exec, p.grey, p.blurred, 5), 0); });
 
 }  // namespace
 }  // namespace tilework::bench::images

@@ -215,16 +215,16 @@ struct Edges : Images<Exec, P, Pixel<i16, 1>> {
   Frame<Exec, u8c1> grey{this->given.width, this->given.height};
   Frame<Exec, u8c1> blurred{this->given.width, this->given.height};
 
-  void loop(const Frame<Exec, Pixel<i16, 1>>& result) const {
+  void loop(const Frame<Exec, Pixel<i16, 1>>& result, double sigma = 0) const {
     run_definition(this->exec, this->in.view, grey.view, Luma{77 / 256.F, 150 / 256.F, 29 / 256.F});
-    run_definition(this->exec, grey.view, blurred.view, gaussian_square(5));
+    run_definition(this->exec, grey.view, blurred.view, gaussian_square(5, sigma));
     run_definition(this->exec, blurred.view, result.view, SobelSize{});
   }
 
   /// `steps` is how many of the first two steps may be 1 off. Each can move the result by 12.
-  std::string check(int steps = 0) const {
+  std::string check(int steps = 0, double sigma = 0) const {
     const Frame<Exec, Pixel<i16, 1>> expected(this->given.width, this->given.height);
-    loop(expected);
+    loop(expected, sigma);
     return this->compare(expected, {.absolute = 12.0 * steps});
   }
 };

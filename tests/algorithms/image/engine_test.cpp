@@ -23,6 +23,32 @@ TYPED_TEST(ImageEngine, FusedAndStagedChainsApplyTheBorderAtEveryStage) {
   expect_matches(subject<TypeParam, u8>(image::staged(chain)), reference);
 }
 
+TEST(ImageFusion, TakesOneKernelAndNoImageInBetween) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  if (detail::executor_for<Exec> == detail::Executor::plain)
+    GTEST_SKIP() << "this executor does not fuse";
+  namespace tools = Kokkos::Tools::Experimental;
+  static int kernels;
+  static int allocations;
+  const Placed<Exec, u8> in(300, 200);
+  const Placed<Exec, u8> out(300, 200);
+  const auto count = [&](const auto& chain) {
+    release_scratch();
+    kernels = allocations = 0;
+    tools::set_begin_parallel_for_callback(
+        [](const char*, std::uint32_t, std::uint64_t*) { ++kernels; });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+    image::apply(Exec{}, in.view, out.view, chain);
+    tools::set_begin_parallel_for_callback(nullptr);
+    tools::set_allocate_data_callback(nullptr);
+    return std::pair{kernels, allocations};
+  };
+  const auto chain = image::median<3>() | image::gaussian<5>() | image::sobel_magnitude();
+  EXPECT_EQ(count(chain), std::pair(1, 0));
+  EXPECT_EQ(count(image::staged(chain)), std::pair(3, 2));
+}
+
 TYPED_TEST(ImageEngine, CutsAtGlobalAndShrinkingOperators) {
   expect_matches(subject<TypeParam, u8>(image::median<3>() | image::equalize() | image::pyr_down() |
                                         image::median<3>()),

@@ -19,7 +19,7 @@ TYPED_TEST(ImageFilters, GaussianOfBytesIsExact) {
 }
 
 TYPED_TEST(ImageFilters, GaussianOfAnySizeAndSigma) {
-  for (const auto& [size, sigma] : {std::pair{1, 0.0}, {5, 2.5}, {13, 0.0}, {301, 40.0}}) {
+  for (const auto& [size, sigma] : {std::pair{1, 0.0}, {5, 2.5}, {13, 0.0}, {81, 20.0}}) {
     expect_matches(subject<TypeParam, u8>(image::gaussian(size, sigma)),
                    oracle::gaussian(size, sigma, In::doubles), 0.51);
   }
@@ -76,6 +76,16 @@ TYPED_TEST(ImageFilters, Correlation) {
   expect_matches(
       subject<TypeParam, u8, 2, float>(image::correlate_separable({1, 2, -4}, {3, 0, 1, 2, 5})),
       oracle::correlation({3, 6, -12, 0, 0, 0, 1, 2, -4, 2, 4, -8, 5, 10, -20}, 3));
+}
+
+TYPED_TEST(ImageFilters, CorrelationLongerThanOneUpload) {
+  std::vector<double> across(601);
+  across[299] = 2;
+  across[600] = 1;
+  const Picture in{1, 3, 2, {1, 2, 3, 4, 5, 6}};
+  const Subject shifts = subject<TypeParam, u8, 2, float>(image::correlate_separable(across, {1}));
+  EXPECT_EQ(shifts.run(in, in, Placement::tight, {}).values,
+            (std::vector<double>{7, 10, 7, 10, 11, 14}));
 }
 
 TYPED_TEST(ImageFilters, Halving) {

@@ -16,7 +16,7 @@ TYPED_TEST_SUITE(ImageGlobal, Executors);
 constexpr int global_sizes[][2] = {{1, 1}, {3, 700}, {600, 2}, {15, 255}, {16, 256}, {301, 531}};
 
 TYPED_TEST(ImageGlobal, BoxOfAnySize) {
-  for (const int size : {1, 2, 3, 5, 15, 64}) {
+  for (const int size : {1, 2, 3, 5, 15, 64, 193}) {
     expect_matches(subject<TypeParam, u8>(image::box(size)), oracle::box(size), 0.501);
   }
   for (const int size : {8, 183}) {

@@ -20,7 +20,8 @@ template <>
 struct Kokkos::is_execution_space<tilework::test::PlainImages> : std::true_type {};
 
 template <>
-inline constexpr auto tilework::detail::executor_for<tilework::test::PlainImages> = Executor::plain;
+inline constexpr auto tilework::detail::executor_for<tilework::test::PlainImages> =
+    tilework::detail::Executor::plain;
 
 namespace tilework::test {
 

@@ -6,6 +6,7 @@
 #include <tilework/hardware/loops.hpp>
 #include <tilework/image/operator.hpp>
 
+#include <bit>
 #include <climits>
 #include <cstddef>
 #include <cstring>
@@ -88,6 +89,32 @@ void map_row(const Pass pass, typename Format::Scalar* __restrict out, int pixel
   }
 }
 
+/// Reads one of two neighbouring bytes as a 16-bit number.
+template <class Window, int Half>
+struct HalfWindow {
+  const Window& window;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint16_t operator()(int dx, int dy) const {
+    std::uint16_t both;
+    memcpy(&both, window.address(dx, dy), sizeof(both));
+    return (Half == 0) == (std::endian::native == std::endian::little) ? both & 0xff : both >> 8;
+  }
+};
+
+/// For a pass that widens bytes. Masks and shifts do that on any port of the core, and shuffles on
+/// one.
+template <class Pass, class Window>
+void widen_row(const Pass pass, std::uint16_t* __restrict out, int count, const Window window) {
+  const std::ptrdiff_t pairs = count / 2;
+  TILEWORK_INDEPENDENT_ITERATIONS
+  for (std::ptrdiff_t i = 0; i < pairs; ++i) {
+    const Window here = window.moved(2 * i, 0);
+    out[2 * i] = pass(HalfWindow<Window, 0>{here});
+    out[2 * i + 1] = pass(HalfWindow<Window, 1>{here});
+  }
+  if (count % 2 != 0) out[count - 1] = pass(window.moved(count - 1, 0));
+}
+
 /// A fold takes this many bytes of totals through each tap. Its rows have as many spare elements.
 inline constexpr int fold_chunk = 256;
 
@@ -116,6 +143,8 @@ __attribute__((noinline, flatten)) void compute_row(const Pass& pass, typename F
                                                     int pixels, const Windows&... windows) {
   if constexpr (is_fold<Pass>) {
     fold_row(pass, out, pixels * Format::elements, windows...);
+  } else if constexpr (WidensBytes<Pass>) {
+    widen_row(pass, out, pixels * Format::elements, HeldWindow<Pass, Windows>(windows).window...);
   } else {
     map_row<Format>(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   }

@@ -53,7 +53,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto start_tile(const Team& team, const Node& node,
     const int lead =
         Plan::has_static_lead ? Plan::lead : rect.column * Plan::pixel_bytes & (chunk_bytes - 1);
     tile.first += lead;
-    load_tile<Plan::pitch / chunk_bytes>(team, node, boundary, tile, lead);
+    load_tile<Plan::pitch / chunk_bytes, Plan::halo>(team, node, boundary, tile, lead);
   }
   areas.near += Plan::own_bytes;
   return tile;
@@ -98,8 +98,8 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
   team.barrier();
   if constexpr (is_stage<typename Node::First>) {
     using InputTile = Tile<typename Node::First::Scalar, Node::First::channels>;
-    set_border(team, InputTile{areas.far, pitches[0], needed}, input.width, input.height,
-               stage.boundary);
+    set_border<Plan::template Of<typename Node::First>::halo>(
+        team, InputTile{areas.far, pitches[0], needed}, input.width, input.height, stage.boundary);
   }
 
   TILEWORK_NO_UNROLL

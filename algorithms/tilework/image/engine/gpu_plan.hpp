@@ -80,6 +80,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr int covered_columns(int columns) {
 template <class Node, class T, int Columns, int Rows, int Halo, int Room>
 struct TilePlan {
   static constexpr int pixel_bytes = sizeof(T) * Node::channels;
+  static constexpr int halo = Halo;
   static constexpr bool has_static_lead = Room == 0;
   /// The bytes before each row, so that chunks are aligned in the image and in the tile.
   static constexpr int lead =
@@ -104,6 +105,7 @@ struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
       TilePlan<Input, typename Input::Scalar, (columns - 1) * Node::shrink + 1 + 2 * radii.x,
                (rows - 1) * Node::shrink + 1 + 2 * radii.y, Halo * Node::shrink + radii.x, Room>;
 
+  static constexpr int halo = Halo;
   static constexpr int lead = 0;
   static constexpr int pitch = round_up(columns * sizeof(T) * Node::channels, chunk_bytes);
   static constexpr int own_bytes = pitch * rows;

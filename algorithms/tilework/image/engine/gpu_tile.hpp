@@ -45,17 +45,22 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_outside(const Team& team, int count, i
   }
 }
 
-/// The 16 bytes at any address. It reads up to 3 bytes before them and 4 after.
+/// How far before and after its 16 bytes `load_unaligned` may read.
+inline constexpr int unaligned_margin = 8;
+
+/// The 16 bytes at any address. Three loads of 8 bytes cost the cache less than five of 4.
 KOKKOS_FORCEINLINE_FUNCTION Pack<std::uint32_t, 4> load_unaligned(const unsigned char* from) {
-  const auto shift = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(from) % 4);
-  std::uint32_t words[5];
-  TILEWORK_UNROLL
-  for (int i = 0; i < 5; ++i)
-    words[i] = load_pack<1>(reinterpret_cast<const std::uint32_t*>(from - shift) + i)[0];
+  const auto shift = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(from) % 8);
+  const auto words = load_pack<6>(reinterpret_cast<const std::uint32_t*>(from - shift));
+  const auto word = [&](int i) {
+    const std::uint32_t own = words[i];
+    const std::uint32_t next = words[i + 1];
+    return shift < 4 ? own : next;
+  };
   Pack<std::uint32_t, 4> chunk;
   TILEWORK_UNROLL
   for (int i = 0; i < 4; ++i)
-    chunk[i] = pick_bytes(words[i], words[i + 1], 0x3210 + 0x1111 * shift);
+    chunk[i] = pick_bytes(word(i), word(i + 1), 0x3210 + 0x1111 * (shift % 4));
   return chunk;
 }
 
@@ -85,7 +90,8 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_chunks(const unsigned char* from, std::int
 }
 
 /// Starts to fill `tile`, whose rows begin `lead` bytes into the first of at most `Chunks` chunks.
-template <int Chunks, class Team, class T, int Channels>
+/// No result depends on pixels more than `Halo` columns beside the image.
+template <int Chunks, int Halo, class Team, class T, int Channels>
 KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
                                            const Surface<const T, Channels>& image,
                                            const Boundary& boundary, const Tile<T, Channels>& tile,
@@ -97,7 +103,7 @@ KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
   const int origin = rect.column * pixel_bytes - lead;  // Of chunk 0, in a row of the image.
   const bool aligned =
       ((reinterpret_cast<std::uintptr_t>(bytes) + origin) | pitch) % chunk_bytes == 0;
-  const int margin = aligned ? 0 : 4;
+  const int margin = aligned ? 0 : unaligned_margin;
   const int begin = greater(margin - origin + chunk_bytes - 1, 0) / chunk_bytes;
   const int end = lesser(image.width * pixel_bytes - margin - origin,
                          lead + rect.columns * pixel_bytes + chunk_bytes - 1) /
@@ -134,20 +140,25 @@ KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
     }
   }
 
-  const int count = rect.columns * Channels;
-  const int left = clamped<int>((begin * chunk_bytes - lead) / int{sizeof(T)}, 0, count);
-  const int right = clamped<int>((end * chunk_bytes - lead) / int{sizeof(T)}, left, count);
+  // Further right, the tile only fills up a thread's block.
+  const int columns = lesser(rect.columns, image.width + Halo - rect.column);
+  const int left =
+      clamped((begin * chunk_bytes - lead + pixel_bytes - 1) / pixel_bytes, 0, columns);
+  const int right = clamped((end * chunk_bytes - lead) / pixel_bytes, left, columns);
   const Rect done = !has_chunks   ? Rect{}
                     : is_constant ? Rect{left, top, right - left, bottom - top}
                                   : Rect{left, 0, right - left, rect.rows};
-  for_each_outside(team, count, rect.rows, done, [&](unsigned i, int y) {
-    tile.row(y)[i] = image.at(rect.column + int(i / Channels), rect.row + y, i % Channels,
-                              boundary.border, saturate<T>(boundary.value));
+  const GlobalPixels<T, Channels> pixels{image, boundary.border, saturate<T>(boundary.value)};
+  for_each_outside(team, columns, rect.rows, done, [&](int x, int y) {
+    scatter(tile.row(y) + x * Channels, 1, pixels.at(rect.column + x, rect.row + y));
+  });
+  for_each_outside(team, rect.columns, rect.rows, {0, 0, columns, rect.rows}, [&](int x, int y) {
+    scatter(tile.row(y) + x * Channels, 1, PixelOf<T, Channels>{});
   });
 }
 
 /// Applies the border rule to the part of a computed tile that lies outside the image.
-template <class Team, class T, int Channels>
+template <int Halo, class Team, class T, int Channels>
 KOKKOS_FORCEINLINE_FUNCTION void set_border(const Team& team, const Tile<T, Channels>& tile,
                                             int width, int height, const Boundary& boundary) {
   const Rect& rect = tile.rect;
@@ -158,16 +169,18 @@ KOKKOS_FORCEINLINE_FUNCTION void set_border(const Team& team, const Tile<T, Chan
   // The result of a wrapped input repeats by itself.
   if (boundary.border == Border::wrap) return;
   if (inside.columns == rect.columns && inside.rows == rect.rows) return;
-  for_each_outside(team, rect.columns, rect.rows, inside, [&](int x, int y) {
-    const int column = border_index(rect.column + x, width, boundary.border);
-    const int row = border_index(rect.row + y, height, boundary.border);
-    // What only fills up a thread's block may mirror a pixel beyond the tile.
-    const T* from = tile.row(clamped(row - rect.row, top, top + inside.rows - 1)) +
-                    clamped(column - rect.column, left, left + inside.columns - 1) * Channels;
-    for (int c = 0; c < Channels; ++c) {
-      tile.row(y)[x * Channels + c] = (column | row) < 0 ? saturate<T>(boundary.value) : from[c];
-    }
-  });
+  for_each_outside(
+      team, lesser(rect.columns, width + Halo - rect.column), rect.rows, inside, [&](int x, int y) {
+        const int column = border_index(rect.column + x, width, boundary.border);
+        const int row = border_index(rect.row + y, height, boundary.border);
+        // What only fills up a thread's block may mirror a pixel beyond the tile.
+        const T* from = tile.row(clamped(row - rect.row, top, top + inside.rows - 1)) +
+                        clamped(column - rect.column, left, left + inside.columns - 1) * Channels;
+        for (int c = 0; c < Channels; ++c) {
+          tile.row(y)[x * Channels + c] =
+              (column | row) < 0 ? saturate<T>(boundary.value) : from[c];
+        }
+      });
   team.barrier();
 }
 

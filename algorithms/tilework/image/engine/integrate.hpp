@@ -239,7 +239,7 @@ void integrate(Work& job, const Input& in, const Surface<Sum, Channels>& out) {
     using Kernel = IntegrateBand<Input, Sum, Channels>;
     const int bands = divide_up(out.height, integral_band_rows);
     const auto above =
-        temporary<Sum, Channels>(job(), "tilework::image::above", out.width, bands - 1);
+        temporary<Sum, Channels>(job.scratch(), "tilework::image::above", out.width, bands - 1);
     if (bands > 1) {
       for_each_pixel(exec, label, above.width, above.height,
                      BandSums<Input, Sum, Channels>{in, above});

@@ -61,14 +61,14 @@ class Job {
   const Boundary& boundary() const { return boundary_; }
 
   /// The working memory, which a call that needs none never looks up.
-  Scratch<Space>& operator()() {
+  Scratch<Space>& scratch() {
     if (!scratch_) scratch_.emplace(exec_);
     return *scratch_;
   }
 
   template <class T, int Channels, class Like>
   Surface<T, Channels> temporary_like(const char* label, const Like& like) {
-    return temporary<T, Channels>((*this)(), label, like.width, like.height);
+    return temporary<T, Channels>(scratch(), label, like.width, like.height);
   }
 
   /// `op` on `inputs`, not yet queued.
@@ -95,7 +95,7 @@ class Job {
   void write(const Node& node, const Destination<Scalars...>& destination) {
     const auto sink = sink_for(destination, node.width, node.height, Node::channels);
     if (sink.region.columns == 0 || sink.region.rows == 0) return;
-    const auto plainly = [&](const auto& stage) { run_plain(exec_, *this, stage, sink); };
+    const auto plainly = [&](const auto& stage) { run_plain(*this, stage, sink); };
     if constexpr (!is_stage<Node>) {
       copy_region(exec_, node, sink);
     } else if constexpr (executor == Executor::cpu) {
@@ -119,7 +119,7 @@ class Job {
         return fill(target.template as<T, Channels>());
       }
     }
-    const auto whole = temporary<T, Channels>((*this)(), "tilework::image::whole", width, height);
+    const auto whole = temporary<T, Channels>(scratch(), "tilework::image::whole", width, height);
     fill(whole);
     write(whole.readable(), destination);
   }

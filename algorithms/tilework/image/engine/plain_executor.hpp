@@ -87,21 +87,20 @@ struct PlainPixel {
   }
 };
 
-template <bool IsOdd = false, class Exec, class Memory, class Node, class Output>
-void run_plain(const Exec& exec, Memory& scratch, const Node& stage, const Output& sink) {
+template <bool IsOdd = false, class Work, class Node, class Output>
+void run_plain(Work& job, const Node& stage, const Output& sink) {
   using Input = typename Node::First;
   if constexpr (is_stage<Input>) {
     const Input& input = stage.inputs.head;
     const auto between = temporary<typename Input::Scalar, Input::channels>(
-        scratch(), IsOdd ? "tilework::image::odd_stage" : "tilework::image::even_stage",
+        job.scratch(), IsOdd ? "tilework::image::odd_stage" : "tilework::image::even_stage",
         input.width, input.height);
-    run_plain<!IsOdd>(exec, scratch, input, sink_to(between));
+    run_plain<!IsOdd>(job, input, sink_to(between));
     using Last = Stage<typename Node::Op, decltype(between.readable())>;
-    run_plain(exec, scratch,
-              Last{stage.op, {between.readable()}, stage.boundary, stage.width, stage.height},
+    run_plain(job, Last{stage.op, {between.readable()}, stage.boundary, stage.width, stage.height},
               sink);
   } else {
-    for_each_pixel(exec, "tilework::image::plain", sink.region.columns, sink.region.rows,
+    for_each_pixel(job.exec(), "tilework::image::plain", sink.region.columns, sink.region.rows,
                    PlainPixel<Node, Output>{stage, sink});
   }
 }

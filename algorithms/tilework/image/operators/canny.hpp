@@ -162,7 +162,8 @@ struct Canny : Global {
         input.width, input.height, destination, [&](const auto& out) {
           const auto gradient = job.stage(MagnitudeAndSector{}, job.boundary(), input);
           job.write(job.stage(ridge, {Border::constant, 0}, gradient), destination_of(out));
-          const EdgeSets sets{out, job().template get<std::uint32_t>(label, input.pixels() + 1)};
+          const EdgeSets sets{out,
+                              job.scratch().template get<std::uint32_t>(label, input.pixels() + 1)};
           const int runs = divide_up(out.width, Hysteresis<0>::run);
           for_each_pixel(job.exec(), label, runs, out.height, Hysteresis<0>{sets});
           for_each_pixel(job.exec(), label, runs, out.height, Hysteresis<1>{sets});

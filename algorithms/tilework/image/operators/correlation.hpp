@@ -67,7 +67,7 @@ struct WeightParcel {
 /// Copies `weights` to where the job's kernels can read them.
 template <class Real, class Work>
 const Real* upload(Work& job, const char* label, const std::vector<double>& weights) {
-  Real* place = job().template get<Real>(label, weights.size());
+  Real* place = job.scratch().template get<Real>(label, weights.size());
   for (std::size_t first = 0; first < weights.size(); first += WeightParcel<Real>::capacity) {
     WeightParcel<Real> parcel{place + first, {}};
     const std::size_t count = lesser(weights.size() - first, parcel.capacity);

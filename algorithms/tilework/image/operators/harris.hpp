@@ -144,7 +144,7 @@ std::size_t harris_corners(const Exec& exec, const In& in, Out&& corners, float 
       exec, "image::harris_corners", source, options,
       [&]<class Work, class Input>(Work& job, const Input& input) {
         const Rect region = job.region_of(options.interior, input.width, input.height);
-        const auto peaks = temporary<float, 1>(job(), label, region.columns, region.rows);
+        const auto peaks = temporary<float, 1>(job.scratch(), label, region.columns, region.rows);
         const auto response =
             job.stage(harris(k).for_type<typename Input::Scalar>(), job.boundary(), input);
         job.write(job.stage(passes(ColumnPeaks{}, Peak{{}, threshold}),
