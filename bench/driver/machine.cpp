@@ -1,11 +1,7 @@
 // Reads the machine from /proc and /sys.
 #include "driver/machine.hpp"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <fstream>
 #include <limits>
@@ -15,9 +11,6 @@
 
 namespace tilework::bench {
 namespace {
-
-/// Room for 8,192 CPUs, the most that Linux supports.
-using CpuMask = std::array<cpu_set_t, 8192 / CPU_SETSIZE>;
 
 std::string first_line(const std::string& path) {
   std::string line;
@@ -128,22 +121,6 @@ Resources find_resources(const std::vector<int>& affinity, const std::string& ro
   found.usable_memory =
       static_cast<std::uint64_t>(std::min(memory, group_limit(root, "memory.max")));
   return found;
-}
-
-std::vector<int> own_affinity() {
-  CpuMask mask{};
-  sched_getaffinity(0, sizeof(mask), mask.data());
-  std::vector<int> cpus;
-  for (std::size_t cpu = 0; cpu < 8 * sizeof(mask); ++cpu) {
-    if (CPU_ISSET_S(cpu, sizeof(mask), mask.data())) cpus.push_back(static_cast<int>(cpu));
-  }
-  return cpus;
-}
-
-void set_own_affinity(const std::vector<int>& cpus) {
-  CpuMask mask{};
-  for (const int cpu : cpus) CPU_SET_S(cpu, sizeof(mask), mask.data());
-  sched_setaffinity(0, sizeof(mask), mask.data());
 }
 
 std::vector<int> spread_threads(const Resources& resources, int threads) {

@@ -20,9 +20,6 @@ struct Resources {
 /// `root` is where /proc and /sys are found.
 Resources find_resources(const std::vector<int>& affinity, const std::string& root = "");
 
-std::vector<int> own_affinity();
-void set_own_affinity(const std::vector<int>& cpus);
-
 /// The CPUs for so many threads: a core each, evenly spread, before any core gets a second thread.
 std::vector<int> spread_threads(const Resources& resources, int threads);
 

@@ -35,6 +35,7 @@ Request measure_request(const PlannedCase& planned) {
   request.problem = planned.values;
   request.backend = planned.id.backend;
   request.impl = planned.id.impl;
+  request.own_threads = planned.own_threads;
   request.seconds = planned.sample_seconds;
   if (planned.id.cache == "cold") request.evicted_bytes = cache_sizes_to_evict * planned.llc_bytes;
   return request;
@@ -51,6 +52,13 @@ PlannedCase copy_like(PlannedCase planned, std::size_t bytes) {
   c.element_bytes = 1;
   c.settings = {{"type", "u8"}, {"size", std::to_string(c.size)}};
   return planned;
+}
+
+/// A case may move more `bytes` than its `footprint`. The copy then runs on, in the same launch.
+double time_to_move(std::size_t bytes, const Reply& copy, std::size_t footprint) {
+  const double further_passes =
+      static_cast<double>(bytes - footprint) / static_cast<double>(footprint);
+  return copy.time + further_passes * std::max(0.0, copy.time - copy.empty_launch_time);
 }
 
 std::vector<std::string> copy_implementations(const Catalogue& catalogue,
@@ -154,11 +162,12 @@ class Sampler {
       const std::size_t bytes = std::get<1>(key);
       const Reply copy = fastest_copy(indices[0], bytes);
       for (const std::size_t index : indices) {
-        const double passes =
-            static_cast<double>(ledger_.row(index).bytes) / static_cast<double>(bytes);
         // A machine on which a plain copy fails cannot vouch for the case either.
-        copy.kind.empty() ? ledger_.record_copy(index, copy.time * passes)
-                          : ledger_.record(index, copy);
+        if (!copy.kind.empty()) {
+          ledger_.record(index, copy);
+        } else {
+          ledger_.record_copy(index, time_to_move(ledger_.row(index).bytes, copy, bytes));
+        }
       }
       ledger_.save();
     }

@@ -17,6 +17,7 @@
 #include "driver/rank.hpp"
 #include "driver/refusal.hpp"
 #include "driver/rounds.hpp"
+#include "model/affinity.hpp"
 #include "model/errors.hpp"
 
 namespace tilework::bench {

@@ -17,7 +17,7 @@
 #include <system_error>
 
 #include "answers/text.hpp"
-#include "driver/machine.hpp"
+#include "model/affinity.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -27,7 +27,7 @@ namespace {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // When memory runs out, the kernel should take the worker and leave the driver.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
-  if (!placement.cpus.empty()) set_own_affinity(placement.cpus);
+  if (!placement.cpus.empty()) set_affinity(0, placement.cpus);
   for (const auto& [name, value] : placement.environment) {
     value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
   }

@@ -20,6 +20,7 @@ struct Request {
   std::string backend;
   std::string impl;
   bool validate = false;
+  bool own_threads = false;
   double seconds = 0;
   std::size_t evicted_bytes = 0;  // read before each call, to make the caches cold
 };

@@ -81,7 +81,8 @@ class Session {
 
     call_afresh();
     Reply reply;
-    reply.time = time_call(prepare, call, request.seconds);
+    reply.time =
+        (request.own_threads ? time_threaded_call : time_call)(prepare, call, request.seconds);
     // After the timing, which also catches code that is right only the first time, or while cool.
     if (request.validate) {
       call_afresh();

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <vector>
 
+#include "model/affinity.hpp"
 #include "model/report.hpp"
 
 namespace tilework::bench {
@@ -43,6 +45,15 @@ double calibrate(const std::function<void()>& step, double seconds) {
   return std::max(step_seconds < 4 * seconds ? 3.0 : 1.0, seconds / step_seconds);
 }
 
+/// In the order of their starting, the main thread first.
+std::vector<pid_t> threads_of_process() {
+  std::vector<pid_t> threads;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    threads.push_back(std::stoi(task.path().filename()));
+  }
+  return threads;
+}
+
 }  // namespace
 
 double time_call(const std::function<void()>& prepare, const std::function<void()>& call,
@@ -70,6 +81,21 @@ double time_call(const std::function<void()>& prepare, const std::function<void(
   benchmark::RunSpecifiedBenchmarks(&times, "case");
   constexpr double one_tick = 1;
   return std::max(median(times.nanoseconds), one_tick);
+}
+
+double time_threaded_call(const std::function<void()>& prepare, const std::function<void()>& call,
+                          double seconds) {
+  const double free_time = time_call(prepare, call, seconds);
+  const std::vector<int> cpus = own_affinity();
+  if (cpus.size() < 2) return free_time;
+  // A pool is the main thread and a run of helpers, which so get a CPU each.
+  const std::vector<pid_t> threads = threads_of_process();
+  for (std::size_t i = 0; i < threads.size(); ++i) {
+    set_affinity(threads[i], {i == 0 ? cpus[0] : cpus[1 + i % (cpus.size() - 1)]});
+  }
+  const double pinned_time = time_call(prepare, call, seconds);
+  for (const pid_t thread : threads_of_process()) set_affinity(thread, cpus);
+  return std::min(free_time, pinned_time);
 }
 
 }  // namespace tilework::bench

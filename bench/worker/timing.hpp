@@ -11,4 +11,9 @@ namespace tilework::bench {
 double time_call(const std::function<void()>& prepare, const std::function<void()>& call,
                  double seconds);
 
+/// For a call with threads of its own: the better of two timings, with the threads free and with
+/// each pinned to a CPU. Linux can leave two free threads on one core for longer than a sample.
+double time_threaded_call(const std::function<void()>& prepare, const std::function<void()>& call,
+                          double seconds);
+
 }  // namespace tilework::bench

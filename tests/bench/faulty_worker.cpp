@@ -82,6 +82,22 @@ const auto probes =
         .ours<On::cpu>("tilework", "probe", [](auto& p) { return logged_sample(p, "tilework"); })
         .threaded_peer("pool", "probe", [](auto& p) { return logged_sample(p, "pool"); });
 
+/// Passes its check if it ever ran with its caller on one CPU, and is free again by then.
+template <class Problem>
+Prepared watch_pinning(const Problem& p) {
+  const auto was_pinned = std::make_shared<bool>(false);
+  return {.run = [was_pinned] { *was_pinned |= cpus_of_new_thread() == 1; },
+          .check = [was_pinned, &p]() -> std::string {
+            return *was_pinned && cpus_of_new_thread() == p.c.threads ? "" : "badly pinned";
+          }};
+}
+
+const auto pinning =
+    Workload<Count, i32>("test.pinning")
+        .describe(
+            {.summary = "Watches its threads", .axes = {Axis::count("1")}, .cost = count_cost})
+        .threaded_peer("pool", "watch", [](auto& p) { return watch_pinning(p); });
+
 /// Prints its samples, which lie inside a padded image whose rim must stay as it was.
 template <class Exec, class P>
 struct Picture {

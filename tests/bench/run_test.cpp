@@ -5,6 +5,7 @@
 #include "driver/machine.hpp"
 #include "driver/rounds.hpp"
 #include "harness.hpp"
+#include "model/affinity.hpp"
 #include "model/json.hpp"
 
 namespace tilework::bench {
@@ -121,6 +122,12 @@ TEST_F(Running, PinsOursAndGivesAPeersThreadsTheSameCores) {
 
   ASSERT_EQ(run("--backend openmp", "OMP_PROC_BIND=false OMP_NUM_THREADS=3"), 0) << output;
   EXPECT_THAT(probes().back(), is("tilework", 3, std::ssize(own_affinity()), "default"));
+}
+
+TEST_F(Running, AlsoTriesAPeersThreadsPinned) {
+  write_suite(R"({"workload": "test.pinning", "impl": "pool"})", R"("backends": "openmp",)");
+  ASSERT_EQ(run(), 0) << output;
+  EXPECT_EQ(report().rows.size(), 1) << output;
 }
 
 TEST_F(Running, SweepsThreadsAndFlagsWhatSpoilsTheNumbers) {
