@@ -22,8 +22,8 @@ KOKKOS_INLINE_FUNCTION float missing_green(const Window& raw) {
 template <class Exec, class In>
 std::vector<In> demosaic(const Picture<Exec>& picture, const In& mosaic) {
   using T = typename In::scalar_type;
-  const std::vector<In> rgb{picture.template blank<T>(), picture.template blank<T>(),
-                            picture.template blank<T>()};
+  std::vector<In> rgb{picture.template blank<T>(), picture.template blank<T>(),
+                      picture.template blank<T>()};
   const auto red = rgb[0].view(), green = rgb[1].view(), blue = rgb[2].view();
   // Of the borders, only this one continues the mosaic's pattern at any size.
   const auto raw = image::global_window(mosaic.view(), image::Border::reflect101);

@@ -66,8 +66,8 @@ template <class Exec, class Levels>
 std::array<Levels, 2> optical_flow(const Picture<Exec>& picture, const Levels& first,
                                    const Levels& next) {
   constexpr int rounds = 4;
-  const std::array flow{Levels(picture.exec, first.rows(), first.columns()),
-                        Levels(picture.exec, first.rows(), first.columns())};
+  std::array flow{Levels(picture.exec, first.rows(), first.columns()),
+                  Levels(picture.exec, first.rows(), first.columns())};
   if (std::min(first.rows(), first.columns()) >= 3 * flow_window) {
     const auto coarse =
         optical_flow(picture, picture.template filtered<float>(first, image::pyr_down(), 2),

@@ -12,7 +12,7 @@ Plane<std::uint16_t, Exec> disparities(const Picture<Exec>& picture, const Level
                                        const Levels& right, int most) {
   constexpr int window = 11;
   const auto blank = [&] { return picture.template blank<std::uint16_t>(); };
-  const auto differences = blank(), costs = blank(), least_costs = blank(), result = blank();
+  auto differences = blank(), costs = blank(), least_costs = blank(), result = blank();
   const auto difference = differences.view(), cost = costs.view();
   const auto least = least_costs.view(), best = result.view();
   const auto here = left.view();
