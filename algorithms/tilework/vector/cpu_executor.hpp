@@ -20,7 +20,7 @@ struct CpuTuning {
   /// A block has one partial result. Blocks depend on the length alone, never on the threads.
   static constexpr std::size_t least_block_bytes = 8192;
   static constexpr std::size_t most_blocks = 4096;
-  static constexpr std::size_t most_blocks_for_one_thread = 4;
+  static constexpr std::size_t most_blocks_for_one_thread = 8;
 };
 
 /// Points the nodes of one array to a buffer that holds only the current run.
