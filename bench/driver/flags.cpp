@@ -9,9 +9,9 @@
 namespace tilework::bench {
 namespace {
 
-void flag_cores(int threads, const Platform& platform, const Context& context,
+void flag_cores(int threads, const Allocation& allocation, const Context& context,
                 std::vector<Flag>& flags) {
-  const Resources& resources = platform.resources;
+  const Resources& resources = allocation.resources;
   const std::string use = "OpenMP cases use up to " + counted(threads, "thread") + " on " +
                           counted(resources.usable_cores, "core");
   if (threads > resources.usable_cores) flags.push_back({"oversubscribed", use});
@@ -32,13 +32,13 @@ void flag_cores(int threads, const Platform& platform, const Context& context,
   }
 }
 
-void flag_gpus(bool has_gpu_cases, const Platform& platform, const Context& context,
+void flag_gpus(bool has_gpu_cases, const Allocation& allocation, const Context& context,
                std::vector<Flag>& flags) {
   const int visible = static_cast<int>(context.machine.gpus.size());
   const int allocated = std::max(visible, environment_number("SLURM_GPUS_ON_NODE", 0));
-  const int own = has_gpu_cases ? static_cast<int>(platform.gpus.size()) : 0;
+  const int own = has_gpu_cases ? static_cast<int>(allocation.gpus.size()) : 0;
   // Where the GPUs do not divide evenly, the later ranks have one fewer than the first.
-  const bool has_whole_share = has_gpu_cases && platform.gpus == gpus_for_rank(context, true);
+  const bool has_whole_share = has_gpu_cases && allocation.gpus == gpus_for_rank(context, true);
   const bool is_covered = has_whole_share && !has_private_gpus(context);
   if (is_covered || own * context.local_ranks >= allocated) return;
   const char* advice = visible == 0 ? "this build has no GPU backend"
@@ -51,10 +51,10 @@ void flag_gpus(bool has_gpu_cases, const Platform& platform, const Context& cont
 
 }  // namespace
 
-std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Platform& platform,
+std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Allocation& allocation,
                              const Context& context) {
   std::vector<Flag> flags;
-  if (platform.catalogue.debug) {
+  if (allocation.catalogue.debug) {
     flags.push_back(
         {"debug_build", "the workloads were built without optimisation, or with checks"});
   }
@@ -64,8 +64,8 @@ std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Platfo
     if (planned.id.backend == "openmp") most_threads = std::max(most_threads, planned.id.threads);
     has_gpu_cases |= planned.gpu >= 0;
   }
-  if (most_threads > 0) flag_cores(most_threads, platform, context, flags);
-  flag_gpus(has_gpu_cases, platform, context, flags);
+  if (most_threads > 0) flag_cores(most_threads, allocation, context, flags);
+  flag_gpus(has_gpu_cases, allocation, context, flags);
   return flags;
 }
 

@@ -7,7 +7,7 @@
 
 namespace tilework::bench {
 
-std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Platform& platform,
+std::vector<Flag> find_flags(const std::vector<PlannedCase>& cases, const Allocation& allocation,
                              const Context& context);
 
 }  // namespace tilework::bench

@@ -2,6 +2,7 @@
 #include "driver/ledger.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 
 #include "answers/text.hpp"
@@ -10,6 +11,23 @@
 
 namespace tilework::bench {
 namespace {
+
+/// Holds back requests to stop while it lives, so that they leave no half-written temporary file.
+class Uninterrupted {
+ public:
+  Uninterrupted() {
+    sigset_t stops;
+    sigemptyset(&stops);
+    for (const int stop : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&stops, stop);
+    sigprocmask(SIG_BLOCK, &stops, &before_);
+  }
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
 
 bool is_failure(const Omission& omission) {
   return omission.kind != "not_applicable" && !(omission.kind == "wrong" && omission.peer);
@@ -145,6 +163,7 @@ void Ledger::save() {
   // few changes wait in a small report beside it.
   constexpr std::size_t rows_worth_a_change = 1024;
   if (!is_file_) return;
+  const Uninterrupted saving;
   if (!unsaved_.empty() && unsaved_.size() * rows_worth_a_change < rows_.size()) {
     return write_report(report_of(unsaved_), journal_path_);
   }

@@ -25,11 +25,11 @@ int default_threads(const Resources& resources) {
   return chosen > 0 ? chosen : resources.usable_cores;
 }
 
-Placement place_worker(const PlannedCase& planned, const Platform& platform, int local_ranks) {
+Placement place_worker(const PlannedCase& planned, const Allocation& allocation, int local_ranks) {
   const bool on_gpu = is_gpu_backend(planned.id.backend);
   // Beside a GPU, the host's threads only check results.
   const int threads =
-      on_gpu ? std::max(1, platform.resources.usable_cores / local_ranks) : planned.id.threads;
+      on_gpu ? std::max(1, allocation.resources.usable_cores / local_ranks) : planned.id.threads;
   Placement placement;
   auto& variables = placement.environment;
   variables = {{"OMP_NUM_THREADS", std::to_string(threads)},
@@ -37,13 +37,13 @@ Placement place_worker(const PlannedCase& planned, const Platform& platform, int
                {"OMP_THREAD_LIMIT", ""},
                {"KOKKOS_NUM_THREADS", ""},
                {"KOKKOS_DISABLE_WARNINGS", "true"}};
-  if (!platform.gpus.empty()) {
-    variables["KOKKOS_DEVICE_ID"] = std::to_string(on_gpu ? planned.gpu : platform.gpus[0]);
+  if (!allocation.gpus.empty()) {
+    variables["KOKKOS_DEVICE_ID"] = std::to_string(on_gpu ? planned.gpu : allocation.gpus[0]);
     variables["KOKKOS_VISIBLE_DEVICES"] = "";
   }
 
   if (!on_gpu && !user_chose_binding()) {
-    placement.cpus = spread_threads(platform.resources, threads);
+    placement.cpus = spread_threads(allocation.resources, threads);
     variables["OMP_PROC_BIND"] = "close";
     variables["OMP_PLACES"] = "threads";
   }

@@ -56,9 +56,9 @@ struct Setting {
 
 class Planner {
  public:
-  Planner(const Suite& suite, const Platform& platform)
-      : suite_(suite), platform_(platform), filter_(suite.filter), expander_(suite.path) {
-    for (const WorkloadInfo& workload : platform.catalogue.workloads) {
+  Planner(const Suite& suite, const Allocation& allocation)
+      : suite_(suite), allocation_(allocation), filter_(suite.filter), expander_(suite.path) {
+    for (const WorkloadInfo& workload : allocation.catalogue.workloads) {
       workload_names_.push_back(workload.name);
     }
   }
@@ -70,7 +70,7 @@ class Planner {
         if (entry.optional && !holds(workload_names_, name)) continue;
         require_known(entry.workloads.place, "workload", name, workload_names_);
         const auto found = std::find(workload_names_.begin(), workload_names_.end(), name);
-        add_workload(entry, platform_.catalogue.workloads[found - workload_names_.begin()]);
+        add_workload(entry, allocation_.catalogue.workloads[found - workload_names_.begin()]);
       }
     }
     if (cases_.empty()) refuse("cases", "none is left after the filter and the choice of backends");
@@ -89,17 +89,17 @@ class Planner {
     }
     for (const std::string& backend : suite_.backends.items) {
       const std::size_t gpu_cache =
-          is_gpu_backend(backend) ? platform_.catalogue.gpu_cache_bytes : 0;
+          is_gpu_backend(backend) ? allocation_.catalogue.gpu_cache_bytes : 0;
       PlannedCase common;
       common.id.workload = workload.name;
       common.id.backend = backend;
       common.place = place_;
-      common.llc_bytes = gpu_cache > 0 ? gpu_cache : platform_.resources.machine.llc_bytes;
+      common.llc_bytes = gpu_cache > 0 ? gpu_cache : allocation_.resources.machine.llc_bytes;
       common.sample_seconds = entry.sample_seconds;
       // An entry for other backends is checked all the same.
       const auto problems = expander_.expand(place_, entry, workload, common.llc_bytes);
       if (!names_backend(entry.backends.items, backend)) continue;
-      for (const Problem& problem : problems) {
+      for (const ResolvedProblem& problem : problems) {
         common.id.axes = problem.axes;
         common.values = problem.values;
         for (const Setting& setting : settings(entry, backend)) {
@@ -113,13 +113,13 @@ class Planner {
                                               const std::string& backend) const {
     const bool is_openmp = backend == "openmp";
     const bool is_swept = is_openmp && !entry.threads.items.empty();
-    const bool has_gpus = is_gpu_backend(backend) && !platform_.gpus.empty();
+    const bool has_gpus = is_gpu_backend(backend) && !allocation_.gpus.empty();
     std::vector<Setting> all;
     for (const std::string& count :
          is_swept ? entry.threads.items : std::vector<std::string>{"all"}) {
-      const int threads = !is_openmp ? 1 : count == "all" ? platform_.threads : std::stoi(count);
+      const int threads = !is_openmp ? 1 : count == "all" ? allocation_.threads : std::stoi(count);
       for (const std::string& cache : entry.caches.items) {
-        for (const int gpu : has_gpus ? platform_.gpus : std::vector<int>{-1}) {
+        for (const int gpu : has_gpus ? allocation_.gpus : std::vector<int>{-1}) {
           std::string suffix = is_swept ? "/threads:" + std::to_string(threads) : "";
           if (cache == "cold") suffix += "/cold";
           if (has_gpus && suite_.all_devices) suffix += "/device:" + std::to_string(gpu);
@@ -135,7 +135,7 @@ class Planner {
     common.id.threads = common.values.threads = setting.threads;
     common.id.cache = setting.cache;
     common.gpu = setting.gpu;
-    if (setting.gpu >= 0) common.id.device = platform_.catalogue.gpus.at(setting.gpu).uuid;
+    if (setting.gpu >= 0) common.id.device = allocation_.catalogue.gpus.at(setting.gpu).uuid;
     const std::string& type = common.id.axes.at("type");
     const std::vector<std::string>& asked = entry.impls.items;
     const std::string& judged = asked[0] == "all" ? "tilework" : asked[0];
@@ -182,7 +182,7 @@ class Planner {
   }
 
   const Suite& suite_;
-  const Platform& platform_;
+  const Allocation& allocation_;
   Filter filter_;
   ProblemExpander expander_;
   std::vector<std::string> workload_names_;
@@ -209,13 +209,13 @@ std::vector<std::string> resolve_backends(const Values& names, const Catalogue& 
   return chosen;
 }
 
-std::vector<PlannedCase> plan_cases(const Suite& suite, const Platform& platform) try {
-  return Planner(suite, platform).plan();
+std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& allocation) try {
+  return Planner(suite, allocation).plan();
 } catch (const BadInput& error) {
   refuse(suite.path, error.what());
 }
 
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Platform& platform,
+void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Allocation& allocation,
                WorkerProcess& worker) {
   for (PlannedCase& planned : cases) {
     if (!planned.not_applicable.empty()) continue;
@@ -232,8 +232,8 @@ void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Platfo
     }
     planned.cost = {reply.bytes, reply.memory};
     const std::uint64_t room = planned.gpu >= 0
-                                   ? platform.catalogue.gpus.at(planned.gpu).memory_bytes
-                                   : platform.resources.usable_memory;
+                                   ? allocation.catalogue.gpus.at(planned.gpu).memory_bytes
+                                   : allocation.resources.usable_memory;
     if (reply.memory > room) {
       refuse(place, "cannot fit in memory: it needs " +
                         bytes_text(static_cast<double>(reply.memory)) + ", and " +

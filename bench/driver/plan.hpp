@@ -25,7 +25,7 @@ struct PlannedCase {
 };
 
 /// What this rank has to run on.
-struct Platform {
+struct Allocation {
   Resources resources;
   Catalogue catalogue;
   std::vector<int> gpus;  // this rank's
@@ -37,10 +37,10 @@ std::vector<std::string> resolve_backends(const Values& names, const Catalogue& 
 
 /// In the order of the suite, without repeats. The suite's backends must be resolved. Throws
 /// BadInput with the file, the place and the cause.
-std::vector<PlannedCase> plan_cases(const Suite& suite, const Platform& platform);
+std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& allocation);
 
 /// Asks the worker what each case costs. Throws BadInput for one that cannot fit in memory.
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Platform& platform,
+void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Allocation& allocation,
                WorkerProcess& worker);
 
 }  // namespace tilework::bench

@@ -45,8 +45,9 @@ std::string resolve_value(const std::string& place, const Axis& axis, const std:
 ProblemExpander::ProblemExpander(const std::string& suite_path)
     : folder_(std::filesystem::absolute(suite_path).parent_path()) {}
 
-std::vector<Problem> ProblemExpander::expand(const std::string& place, const Entry& entry,
-                                             const WorkloadInfo& workload, std::size_t llc_bytes) {
+std::vector<ResolvedProblem> ProblemExpander::expand(const std::string& place, const Entry& entry,
+                                                     const WorkloadInfo& workload,
+                                                     std::size_t llc_bytes) {
   std::vector<std::string> keys = {"type"};
   for (const Axis& axis : workload.axes) keys.push_back(axis.name);
   const std::vector<std::string> axis_order = keys;
@@ -65,16 +66,16 @@ std::vector<Problem> ProblemExpander::expand(const std::string& place, const Ent
     }
     product = std::move(longer);
   }
-  std::vector<Problem> problems;
+  std::vector<ResolvedProblem> problems;
   problems.reserve(product.size());
   for (const Axes& given : product) problems.push_back(resolve(place, given, workload, llc_bytes));
   return problems;
 }
 
-Problem ProblemExpander::resolve(const std::string& place, Axes given, const WorkloadInfo& workload,
-                                 std::size_t llc_bytes) {
+ResolvedProblem ProblemExpander::resolve(const std::string& place, Axes given,
+                                         const WorkloadInfo& workload, std::size_t llc_bytes) {
   take_defaults_from_image(place, workload, given);
-  Problem problem;
+  ResolvedProblem problem;
   Case& c = problem.values;
   c.workload = workload.name;
   const std::string& type = given.emplace("type", workload.types.at(0).name).first->second;

@@ -11,7 +11,7 @@
 
 namespace tilework::bench {
 
-struct Problem {
+struct ResolvedProblem {
   Case values;  // for the worker, with files by their absolute path
   Axes axes;    // for the report, with files as the suite names them
 };
@@ -22,8 +22,8 @@ class ProblemExpander {
   explicit ProblemExpander(const std::string& suite_path);
 
   /// Throws BadInput for a key that is no axis of the workload, and for a bad value.
-  std::vector<Problem> expand(const std::string& place, const Entry& entry,
-                              const WorkloadInfo& workload, std::size_t llc_bytes);
+  std::vector<ResolvedProblem> expand(const std::string& place, const Entry& entry,
+                                      const WorkloadInfo& workload, std::size_t llc_bytes);
 
  private:
   struct Picture {
@@ -31,8 +31,8 @@ class ProblemExpander {
     std::string type;
   };
 
-  Problem resolve(const std::string& place, Axes given, const WorkloadInfo& workload,
-                  std::size_t llc_bytes);
+  ResolvedProblem resolve(const std::string& place, Axes given, const WorkloadInfo& workload,
+                          std::size_t llc_bytes);
   void take_defaults_from_image(const std::string& place, const WorkloadInfo& workload,
                                 Axes& given);
 

@@ -79,7 +79,7 @@ class Sampler {
   Sampler(const Run& run, Ledger& ledger)
       : cases_(run.cases),
         measure_(run.suite.measure),
-        platform_(run.platform),
+        allocation_(run.allocation),
         program_(run.program),
         ledger_(ledger),
         progress_(run.context.rank == 0) {
@@ -178,7 +178,7 @@ class Sampler {
     Request request = measure_request(copy);
     request.validate = ledger_.row(index).copy_samples.empty();
     Reply fastest;
-    for (const std::string& impl : copy_implementations(platform_.catalogue, copy.id.backend)) {
+    for (const std::string& impl : copy_implementations(allocation_.catalogue, copy.id.backend)) {
       request.impl = impl;
       Reply reply = ask(copy, request);
       if (!reply.kind.empty()) {
@@ -195,7 +195,7 @@ class Sampler {
   Reply ask(const PlannedCase& planned, const Request& request) {
     const auto start = std::chrono::steady_clock::now();
     if (!worker_ || !worker_->is_usable() || has_own_threads_ != planned.own_threads) {
-      worker_.emplace(program_, place_worker(planned, platform_, ledger_.context().local_ranks));
+      worker_.emplace(program_, place_worker(planned, allocation_, ledger_.context().local_ranks));
       has_own_threads_ = planned.own_threads;
     }
     Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds);
@@ -206,7 +206,7 @@ class Sampler {
 
   const std::vector<PlannedCase>& cases_;
   const Measure& measure_;
-  const Platform& platform_;
+  const Allocation& allocation_;
   const std::string& program_;
   Ledger& ledger_;
   Progress progress_;

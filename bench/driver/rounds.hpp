@@ -16,7 +16,7 @@ struct Run {
   std::string program;
   Suite suite;
   Context context;
-  Platform platform;
+  Allocation allocation;
   std::vector<PlannedCase> cases;
 };
 

@@ -42,7 +42,7 @@ void require_gpu(const Catalogue& catalogue) {
 Run prepare_run(const RunOptions& options, const std::string& worker_option,
                 const std::string& date) {
   Run run;
-  auto& [program, suite, context, platform, cases] = run;
+  auto& [program, suite, context, allocation, cases] = run;
   program = find_worker(worker_option);
   suite = read_suite(find_suite(options.suite));
   suite.backends.place = suite.path + ": backends";
@@ -52,27 +52,27 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   find_rank(context);
   const Turn turn(context, false);
   WorkerProcess worker(program, {});
-  platform.catalogue = read_catalogue(worker, program);
-  if (!options.dry_run) require_gpu(platform.catalogue);
-  platform.resources = find_resources(own_affinity());
-  platform.threads = default_threads(platform.resources);
-  suite.backends.items = resolve_backends(suite.backends, platform.catalogue);
+  allocation.catalogue = read_catalogue(worker, program);
+  if (!options.dry_run) require_gpu(allocation.catalogue);
+  allocation.resources = find_resources(own_affinity());
+  allocation.threads = default_threads(allocation.resources);
+  suite.backends.items = resolve_backends(suite.backends, allocation.catalogue);
 
   context.date = date;
-  context.build = platform.catalogue.build;
-  context.machine = platform.resources.machine;
-  context.machine.gpus = platform.catalogue.gpus;
+  context.build = allocation.catalogue.build;
+  context.machine = allocation.resources.machine;
+  context.machine.gpus = allocation.catalogue.gpus;
   for (Gpu& gpu : context.machine.gpus) {
     const std::string release =
-        platform.catalogue.backends.back() == "cuda" ? nvidia_driver_version() : "";
+        allocation.catalogue.backends.back() == "cuda" ? nvidia_driver_version() : "";
     if (!release.empty()) gpu.driver = release;
   }
-  platform.gpus = gpus_for_rank(context, suite.all_devices);
+  allocation.gpus = gpus_for_rank(context, suite.all_devices);
   context.suite = resolved_suite(suite);
 
-  cases = plan_cases(suite, platform);
-  add_costs(cases, suite, platform, worker);
-  context.flags = find_flags(cases, platform, context);
+  cases = plan_cases(suite, allocation);
+  add_costs(cases, suite, allocation, worker);
+  context.flags = find_flags(cases, allocation, context);
   return run;
 }
 

@@ -170,6 +170,8 @@ Suite read_document(const Json& document) {
     refuse("version",
            "this release reads version 1, not " + in_quotes(format_json(top.at("version"))));
   }
+  if (top.has("benchmarks"))
+    refuse("top level", "this is a report; `tilework-bench report` shows it");
   top.allow_only({"$schema", "version", "description", "backends", "threads", "cache", "devices",
                   "filter", "measure", "cases"});
   top.require("version");

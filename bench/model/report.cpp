@@ -40,7 +40,10 @@ void read_id(const Json& object, CaseId& id) {
   read_field(object, "axes", axes);
   for (const auto& axis : axes.items()) {
     const Json& value = axis.value();
-    id.axes[axis.key()] = value.is_string() ? value.get<std::string>() : format_json(value);
+    std::string text = value.is_string() ? value.get<std::string>() : format_json(value);
+    // Some tools rewrite every number as a float.
+    if (value.is_number() && text.ends_with(".0")) text.resize(text.size() - 2);
+    id.axes[axis.key()] = text;
   }
 }
 
@@ -117,7 +120,7 @@ Context read_context(const Json& document) {
   }
   if (found->at("tilework_report") != report_version) {
     throw BadInput("report format " + format_json(found->at("tilework_report")) +
-                   " needs a later release; this one reads format 1");
+                   " is unknown; this release reads format 1, and a later release may read more");
   }
   Context context;
   context.complete = true;  // unless it says otherwise

@@ -40,6 +40,13 @@ TEST_F(Running, WritesAValidatedReportInGoogleBenchmarksFormat) {
   EXPECT_EQ(document.at("benchmarks").at(1).at("backend"), "openmp");
 }
 
+TEST_F(Running, ReadsReportsThatOtherToolsRewrote) {
+  folder.write("out.json", R"({"context": {"tilework_report": 1.0, "later": 1}, "benchmarks": [
+      {"name": "a", "axes": {"size": 1024.0, "share": 0.5}, "bytes": 8.0, "samples": [2]}]})");
+  EXPECT_EQ(report().rows.at(0).axes, (Axes{{"share", "0.5"}, {"size", "1024"}}));
+  EXPECT_EQ(report().rows.at(0).bytes_per_second(), 4e9);
+}
+
 TEST_F(Running, GivesAWrongResultNoTiming) {
   // The lazy one writes nothing, into the array that the peer before it has just got right.
   write_suite(

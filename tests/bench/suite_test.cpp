@@ -93,6 +93,7 @@ TEST_F(Suites, ThatAreNoSuitesAreRefused) {
   const std::vector<std::array<std::string, 2>> table = {
       {"", "the file is empty"},
       {"[]", "expected an object"},
+      {R"({"context": {}, "benchmarks": []})", "this is a report"},
       {"{\n\"version\": 1,\n}", "line 3"},
       {std::string("\xff\xfe{\0}\0", 6), "UTF-16"},
       {R"({"version": 2, "later": 1})", "this release reads version 1"},
