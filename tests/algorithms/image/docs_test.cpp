@@ -4,8 +4,7 @@
 #include "oracle.hpp"
 #include "subject.hpp"
 
-namespace tilework::test {
-namespace {
+namespace tilework::test::image_docs {
 
 using DocsExec = Kokkos::DefaultExecutionSpace;
 
@@ -101,5 +100,4 @@ TEST(ImageDocs, WindowAccess) {
   EXPECT_EQ(window(1, -1), 2);
 }
 
-}  // namespace
-}  // namespace tilework::test
+}  // namespace tilework::test::image_docs

@@ -4,8 +4,7 @@
 #include "oracle.hpp"
 #include "subject.hpp"
 
-namespace tilework::test {
-namespace {
+namespace tilework::test::image_engine {
 
 using oracle::At;
 using oracle::In;
@@ -178,5 +177,4 @@ TYPED_TEST(ImageEngine, WideImagesJoinAcrossStrips) {
   }
 }
 
-}  // namespace
-}  // namespace tilework::test
+}  // namespace tilework::test::image_engine

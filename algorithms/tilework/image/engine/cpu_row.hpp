@@ -20,6 +20,7 @@ struct RowFormat {
   using Scalar = T;
   static constexpr int values = Values;
   static constexpr int elements = Elements;
+  // NOLINTNEXTLINE(bugprone-branch-clone)
   static constexpr std::ptrdiff_t element_stride = Plane == 0 ? Values : 1;
   static constexpr std::ptrdiff_t value_stride = Plane == 0 ? 1 : Plane;
 };

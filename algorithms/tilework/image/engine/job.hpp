@@ -11,7 +11,7 @@
 
 namespace tilework::image::detail {
 
-inline constexpr int most_radius = 1 << 15;
+inline constexpr int most_radius = 2047;
 
 /// The outputs of a call, before the size of its result is known.
 template <class... Scalars>

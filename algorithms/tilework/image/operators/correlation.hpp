@@ -12,8 +12,8 @@ namespace tilework::image {
 namespace detail {
 
 inline void require_odd_size(const char* function, std::int64_t size) {
-  if (size > 0 && size % 2 == 1 && size < 1 << 16) return;
-  refuse(function, "the size is " + std::to_string(size) + ", but must be odd and from 1 to 65535");
+  if (size > 0 && size % 2 == 1 && size < 1 << 12) return;
+  refuse(function, "the size is " + std::to_string(size) + ", but must be odd and from 1 to 4095");
 }
 
 template <class Weight, int Columns, int Rows>

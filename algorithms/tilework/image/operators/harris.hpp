@@ -94,7 +94,8 @@ struct Peak : Local<peak_radius, 0> {
       later = greater(later, dx > 0 ? greater(column[2], column[1]) : column[2]);
     }
     const auto own = w(0, 0)[1];
-    return (own > earlier) & (own >= later) ? static_cast<float>(own) : none;
+    const bool is_peak = (own > earlier) & (own >= later);
+    return is_peak ? static_cast<float>(own) : none;
   }
 };
 
