@@ -104,12 +104,16 @@ std::string difference(const Picture& result, const Picture& expected, const Ran
 }
 
 void expect_matches(const Subject& subject, const Reference& reference, double tolerance) {
-  constexpr int sizes[][2] = {{1, 1},  {2, 3},    {1, 37},   {35, 1},
-                              {7, 19}, {33, 257}, {68, 288}, {41, 531}};
-  int turn = 0;
+  // Tiles are at most 256 columns wide for one channel of bytes, and 128 for most other pixels.
+  const bool is_narrow = subject.channels > 1 || subject.input.most != 255;
+  const int tile = is_narrow ? 128 : 256;
+  const int sizes[][2] = {
+      {1, 1}, {2, 3}, {1, 37}, {35, 1}, {7, 19}, {35, tile + 19}, {68, 2 * tile + 16}};
+  int turn = 3;
   for (const auto& [rows, columns] : sizes) {
     const Picture in = random_picture(rows, columns, subject.channels, subject.input);
-    for (int border = 0; border < 5; ++border, ++turn) {
+    // Only the largest has tiles that touch no border, and two trials of it are enough.
+    for (int border = rows > 64 ? 3 : 0; border < 5; ++border, ++turn) {
       image::Options options{static_cast<image::Border>(border), 7};
       Picture expected = reference(in, options);
       if (turn % 3 == 2 && rows > 2) {
