@@ -26,12 +26,18 @@ struct Loop {
     if constexpr (is<Add>) z[i] = x[i] + y[i];
     if constexpr (is<Triad>) z[i] = x[i] + a * y[i];
   }
+};
+
+template <class Operation, class T>
+struct SummingLoop {
+  Loop<Operation, T> v;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::size_t i, T& sum) const {
-    if constexpr (is<Dot>) sum += x[i] * y[i];
-    if constexpr (is<Fused>) {
-      const T element = a * x[i] + b * y[i] + c * z[i];
-      w[i] = element;
+    if constexpr (std::is_same_v<Operation, Dot>) {
+      sum += v.x[i] * v.y[i];
+    } else {
+      const T element = v.a * v.x[i] + v.b * v.y[i] + v.c * v.z[i];
+      v.w[i] = element;
       sum += element * element;
     }
   }
@@ -45,7 +51,8 @@ void run_loop(Operands<Exec, T>& p) {
   const Loop<Operation, T> loop{p.x.data(), p.y.data(), p.z.data(), p.w.data(), p.a, p.b, p.c};
   if constexpr (std::is_same_v<Operation, Dot> || std::is_same_v<Operation, Fused>) {
     T sum = 0;
-    Kokkos::parallel_reduce("loop", Range<Exec>(p.exec, 0, p.size), loop, Kokkos::Sum<T>(sum));
+    Kokkos::parallel_reduce("loop", Range<Exec>(p.exec, 0, p.size), SummingLoop<Operation, T>{loop},
+                            Kokkos::Sum<T>(sum));
     p.result = std::is_same_v<Operation, Dot> ? sum : std::sqrt(sum);
   } else {
     Kokkos::parallel_for("loop", Range<Exec>(p.exec, 0, p.size), loop);
