@@ -11,8 +11,8 @@ template <class Window>
 KOKKOS_INLINE_FUNCTION float missing_green(const Window& raw) {
   const float bend_x = 2.0F * raw(0, 0) - raw(-2, 0) - raw(2, 0);
   const float bend_y = 2.0F * raw(0, 0) - raw(0, -2) - raw(0, 2);
-  const float rough_x = fabsf(raw(-1, 0) - raw(1, 0)) + fabsf(bend_x);
-  const float rough_y = fabsf(raw(0, -1) - raw(0, 1)) + fabsf(bend_y);
+  const float rough_x = fabsf(float(raw(-1, 0)) - raw(1, 0)) + fabsf(bend_x);
+  const float rough_y = fabsf(float(raw(0, -1)) - raw(0, 1)) + fabsf(bend_y);
   const float along_x = (raw(-1, 0) + raw(1, 0)) / 2.0F + bend_x / 4;
   const float along_y = (raw(0, -1) + raw(0, 1)) / 2.0F + bend_y / 4;
   if (rough_x == rough_y) return (along_x + along_y) / 2;
