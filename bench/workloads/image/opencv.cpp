@@ -18,10 +18,10 @@ Mat mat_of(const Frame<Exec, P>& frame) {
 
 /// Times `call(in, out)`, which writes into the problem's own output.
 template <class Problem, class Call>
-Prepared on_mats(Problem& p, Call call, std::function<std::string()> check = nullptr) {
+Prepared on_mats(Problem& p, Call call, const std::function<std::string()>& check = nullptr) {
   cv::setNumThreads(p.given.threads);
   return {.run = [call, in = mat_of(p.in), out = mat_of(p.out)]() mutable { call(in, out); },
-          .check = std::move(check)};
+          .check = check};
 }
 
 Mat square(int size) { return cv::getStructuringElement(cv::MORPH_RECT, {size, size}); }

@@ -37,7 +37,10 @@ TEST(ImageFusion, TakesOneKernelAndNoImageInBetween) {
     tools::set_begin_parallel_for_callback(
         [](const char*, std::uint32_t, std::uint64_t*) { ++kernels; });
     tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+          // Kokkos allocates zero bytes at each launch of CUDA teams.
+          if (bytes > 0) ++allocations;
+        });
     image::apply(Exec{}, in.view, out.view, chain);
     tools::set_begin_parallel_for_callback(nullptr);
     tools::set_allocate_data_callback(nullptr);

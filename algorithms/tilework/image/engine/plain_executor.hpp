@@ -27,7 +27,8 @@ void for_each_pixel(const Exec& exec, const char* label, int width, int height, 
   if constexpr (is_cpu<Space>) {
     const int workers = lesser(workers_for<Space>(exec, pixels, 1 << 14), greater(height, 1));
     for_each_worker<Space>(exec, label, workers, [&](std::int64_t worker) {
-      const Body local = body;  // Stores of bytes cannot alias a copy.
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can alias a copy.
+      const Body local = body;
       const int columns = width;
       const int end = height * (worker + 1) / workers;
       for (int y = height * worker / workers; y < end; ++y) {
