@@ -13,7 +13,7 @@
 #include <vector>
 
 namespace tilework::test {
-namespace {
+namespace fibers {
 
 constexpr std::size_t stack_bytes = 64 << 10;
 constexpr std::size_t teams_in_flight = 4;
@@ -35,7 +35,9 @@ struct alignas(64) SharedLine {
   std::array<unsigned char, 64> bytes;
 };
 
-}  // namespace
+}  // namespace fibers
+
+using namespace fibers;
 
 struct Fiber::Team {
   const std::function<void(Fiber)>* kernel;

@@ -33,7 +33,7 @@ constexpr TileShape tile_shape(std::size_t element_bytes, bool has_flags) {
   if (element_bytes > 16) return {256, 128, 1};
   if (has_flags) return {384, 112, 4};
   if (element_bytes <= 2) return {128, 240, 6};
-  if (element_bytes <= 4) return {128, 336, 5};
+  if (element_bytes <= 4) return {128, 272, 6};
   return {256, 176, 4};
 }
 

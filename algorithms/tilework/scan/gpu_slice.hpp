@@ -95,12 +95,15 @@ struct GpuSlice {
     if (!decltype(job.sink)::keeps_rejected && warp.ballot(4 * count_bits(flags) > Items) == 0) {
       for (Flags left = flags; left != 0; left &= left - 1) {
         const int i = warp.lane * Items + lowest_bit(left);
-        job.sink(first + i, values[i], true, count++);
+        job.sink(first + i, values[i], true, count++, job.sink.extra(first + i));
       }
       return;
     }
     count = warp.shuffle(count, 0);
     for (int row = 0; row < Items && row * width < valid; row += batch) {
+      auto extras = blank<Pack<decltype(job.sink.extra(0)), batch>>();
+      TILEWORK_UNROLL
+      for (int k = 0; k < batch; ++k) extras[k] = job.sink.extra(first + in_row(row + k));
       TILEWORK_UNROLL
       for (int k = 0; k < batch; ++k) {
         const int i = (row + k) * width + warp.lane;
@@ -113,7 +116,7 @@ struct GpuSlice {
         }
         const std::uint64_t votes = warp.ballot(is_flagged);
         const int below = count_bits(votes & ((std::uint64_t{1} << warp.lane) - 1));
-        if (i < valid) job.sink(first + i, value, is_flagged, count + below);
+        if (i < valid) job.sink(first + i, value, is_flagged, count + below, extras[k]);
         count += count_bits(votes);
       }
     }
@@ -122,7 +125,7 @@ struct GpuSlice {
  private:
   /// How many rows are in flight at once: a divisor of `Items`.
   static constexpr int batch = [] {
-    int rows = 16;
+    int rows = !Job::is_dense && Rule::changes_values ? 4 : 20;
     while (Items % rows != 0) --rows;
     return rows;
   }();
@@ -144,8 +147,11 @@ struct GpuSlice {
     if (array != nullptr && is_aligned(array, 16)) {
       for_words(array + first, staged, [](const char* from, char* to) {
         // Measured: with two inputs, the cache otherwise drops what was fetched ahead.
-        Job::has_keys&& Rule::changes_values ? start_last_copy_to_shared(to, from)
-                                             : start_copy_to_shared(to, from);
+        if constexpr (Job::has_keys && Job::is_dense) {
+          start_last_copy_to_shared(to, from);
+        } else {
+          start_copy_to_shared(to, from);
+        }
       });
     } else if constexpr (InMemory<Sequence> && std::is_same_v<item_of<Sequence>, T> &&
                          std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {

@@ -53,17 +53,27 @@ const auto reduce =
         .describe({"The sum of each run of equal i32 keys",
                    {Axis::count(), run_axis},
                    [](const Case& c) { return cost_of_runs(c, c.element_bytes); }})
-        .ours("tilework", "tilework::reduce_by_key(exec, keys, in, firsts, totals)", [](auto& p) {
-          p.kept.count = reduce_by_key(p.exec, p.keys, p.in, p.firsts, p.totals);
-        });
+        .ours(
+            "tilework", "tilework::reduce_by_key(exec, keys, in, firsts, totals)",
+            [](auto& p) { p.kept.count = reduce_by_key(p.exec, p.keys, p.in, p.firsts, p.totals); })
+        .ours<On::gpu>("device_count",
+                       "tilework::reduce_by_key(exec, keys, in, firsts, with_total(totals, count))",
+                       [](auto& p) {
+                         reduce_by_key(p.exec, p.keys, p.in, p.firsts,
+                                       with_total(p.totals, p.kept.device_count));
+                       });
 
-const auto firsts = UniqueWorkload("scan.unique")
-                        .describe({"The first of each run of equal elements",
-                                   {Axis::count(), run_axis},
-                                   [](const Case& c) { return cost_of_runs(c, 0); }})
-                        .ours("tilework", "tilework::unique(exec, in, out)", [](auto& p) {
-                          p.kept.count = tilework::unique(p.exec, p.keys, p.firsts);
-                        });
+const auto firsts =
+    UniqueWorkload("scan.unique")
+        .describe({"The first of each run of equal elements",
+                   {Axis::count(), run_axis},
+                   [](const Case& c) { return cost_of_runs(c, 0); }})
+        .ours("tilework", "tilework::unique(exec, in, out)",
+              [](auto& p) { p.kept.count = tilework::unique(p.exec, p.keys, p.firsts); })
+        .ours<On::gpu>(
+            "device_count", "tilework::unique(exec, in, with_total(out, count))", [](auto& p) {
+              tilework::unique(p.exec, p.keys, with_total(p.firsts, p.kept.device_count));
+            });
 
 const auto selection =
     CopyIfWorkload("scan.copy_if")
@@ -88,9 +98,16 @@ const auto split =
                    [](const Case& c) {
                      return Cost{.bytes = 2 * c.array_bytes(), .memory = 3 * c.array_bytes()};
                    }})
-        .ours("tilework", "tilework::partition(exec, in, out, rest, predicate)", [](auto& p) {
-          p.kept.count = tilework::partition(p.exec, p.in, p.out, p.rest, p.predicate);
-        });
+        .ours("tilework", "tilework::partition(exec, in, out, rest, predicate)",
+              [](auto& p) {
+                p.kept.count = tilework::partition(p.exec, p.in, p.out, p.rest, p.predicate);
+              })
+        .ours<On::gpu>("device_count",
+                       "tilework::partition(exec, in, with_total(out, count), rest, predicate)",
+                       [](auto& p) {
+                         tilework::partition(p.exec, p.in, with_total(p.out, p.kept.device_count),
+                                             p.rest, p.predicate);
+                       });
 
 const auto matrix =
     MatrixWorkload("scan.matrix")

@@ -26,7 +26,7 @@ struct Minimum {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     if constexpr (std::is_floating_point_v<T>) {
-      if (b != b) return b;
+      if (b != b) return b;  // NOLINT(misc-redundant-expression)
     }
     return b < a ? b : a;
   }
@@ -37,7 +37,7 @@ struct Maximum {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     if constexpr (std::is_floating_point_v<T>) {
-      if (b != b) return b;
+      if (b != b) return b;  // NOLINT(misc-redundant-expression)
     }
     return a < b ? b : a;
   }

@@ -33,11 +33,11 @@ struct Prefix {
 };
 
 /// The inclusive scan over the first `valid` lanes. Each run of `step` lanes holds one value.
-template <class Warp, class T, class Op>
+template <int MostValid = 64, class Warp, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION T scan_lanes(const Warp& warp, T value, const Op& op, int valid,
                                          int step = 1) {
   TILEWORK_UNROLL
-  for (int distance = 1; distance < Warp::width; distance *= 2) {
+  for (int distance = 1; distance < Warp::width && distance < MostValid; distance *= 2) {
     if (distance < step) continue;
     const T lower = warp.shuffle_up(value, distance);
     if (warp.lane >= distance && warp.lane < valid) value = static_cast<T>(op(lower, value));
@@ -73,12 +73,13 @@ struct WarpTotals {
 
 /// All threads call this, and the first `valid`, at least one, give a value. A barrier must
 /// separate two calls.
-template <int MostThreads, class Team, class T, class Op>
+template <int MostThreads, bool HasWholeWarps = true, class Team, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& value, const Op& op,
                                                   int valid, int step = 1) {
   constexpr int width = Team::Warp::width;
-  auto& totals = team.template shared<WarpTotals<T, (MostThreads + width - 1) / width>>();
-  const auto warp = warp_of(team);
+  constexpr int most_warps = (MostThreads + width - 1) / width;
+  auto& totals = team.template shared<WarpTotals<T, most_warps>>();
+  const auto warp = HasWholeWarps ? team.warp() : warp_of(team);
   const int mine = team.warp_index();
   T inclusive = scan_lanes(warp, value, op, valid - mine * width, step);
   if (team.rank < valid && (warp.lane == width - 1 || team.rank == valid - 1)) {
@@ -87,12 +88,18 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& val
   Maybe<T> before{warp.shuffle_up(inclusive, step), warp.lane >= step};
   team.barrier();
 
-  T total = totals.of[0];
+  const int warps = unsigned(valid + width - 1) / width;
+  T total = totals.of[HasWholeWarps && warp.lane < warps ? warp.lane : 0];
   T earlier_warps = total;
-  const int warps = (valid + width - 1) / width;
-  for (int other = 1; other < warps; ++other) {
-    total = static_cast<T>(op(total, totals.of[other]));
-    if (other < mine) earlier_warps = total;
+  if constexpr (HasWholeWarps) {
+    const T scanned = scan_lanes<most_warps>(warp, total, op, warps);
+    earlier_warps = warp.shuffle(scanned, mine > 0 ? mine - 1 : 0);
+    total = warp.shuffle(scanned, warps - 1);
+  } else {
+    for (int other = 1; other < warps; ++other) {
+      total = static_cast<T>(op(total, totals.of[other]));
+      if (other < mine) earlier_warps = total;
+    }
   }
   if (mine > 0 && team.rank < valid) {
     before = {before.exists ? static_cast<T>(op(earlier_warps, before.value)) : earlier_warps,

@@ -23,6 +23,15 @@ struct PlainExecutor : Kokkos::DefaultExecutionSpace {};
 template <>
 struct Kokkos::is_execution_space<tilework::test::PlainExecutor> : std::true_type {};
 
+namespace tilework::detail {
+
+template <>
+inline constexpr bool is_gpu<test::PlainExecutor> = is_gpu<Kokkos::DefaultExecutionSpace>;
+template <>
+inline constexpr Executor executor_for<test::PlainExecutor> = Executor::plain;
+
+}  // namespace tilework::detail
+
 namespace tilework::test {
 
 using Executors =

@@ -104,8 +104,9 @@ struct ToolEvents {
     // Kokkos fences around each kernel for a tool's sake.
     if (!std::string_view(name).starts_with("Kokkos::Tools")) seen.emplace_back(name);
   }
-  static void allocation(Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
-    seen.emplace_back(name);
+  static void allocation(Kokkos::Tools::SpaceHandle, const char* name, const void*,
+                         std::uint64_t bytes) {
+    if (bytes > 0) seen.emplace_back(name);  // Kokkos allocates 0 bytes at each GPU team launch.
   }
 };
 
