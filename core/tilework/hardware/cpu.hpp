@@ -47,7 +47,7 @@ TILEWORK_HOST_INLINE void store(void* to, const Vector& vector) {
 /// must call `finish_streaming` before another reads the memory.
 template <class Vector>
 TILEWORK_HOST_INLINE void stream(void* to, const Vector& vector) {
-  static_assert(sizeof(Vector) == 16 || sizeof(Vector) == simd_bytes);
+  static_assert(sizeof(Vector) % 16 == 0 && sizeof(Vector) <= simd_bytes);
 #if defined(__x86_64__) && defined(__AVX__)
   // Assembly, because <immintrin.h> takes longer to compile than all of Tilework.
   asm("vmovntdq %1, %0" : "=m"(*static_cast<char(*)[sizeof(Vector)]>(to)) : "x"(vector));
