@@ -173,8 +173,9 @@ void histogram_of_views(const Exec& exec, const Source& source, const Target& ta
   constexpr const char* name = "image::histogram";
   require_same_extent(name, {"the range of values", std::size_t(bins.count)},
                       {"counts", target.extent(0)});
-  require_same_extent(name, {"the image's channel axis", source.extent(2)},
-                      {"that of counts", target.extent(1)});
+  require_same_extent(name,
+                      {"the image's channel axis", rank_of<Source> == 3 ? source.extent(2) : 1},
+                      {"that of counts", rank_of<Target> == 2 ? target.extent(1) : 1});
   with_input<any_channels>(exec, name, source, {}, [&](auto& job, const auto& input) {
     const Counts counts = count_bins(job, input, bins);
     for_each_pixel(exec, "tilework::image::histogram", counts.width, counts.height,

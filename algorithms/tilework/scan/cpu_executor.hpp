@@ -27,7 +27,9 @@ class CpuScan {
 
   template <class Exec>
   int workers(const Exec& exec) const {
-    return workers_for(exec, job_.size, block);
+    // A few blocks of integer sums take less time than waking the threads.
+    const bool is_cheap = CpuBlock<Job>::is_vector_sum && Job::Rule::is_exact;
+    return is_cheap && job_.size < 8 * block ? 1 : workers_for(exec, job_.size, block);
   }
 
   /// One of the threads. If it `is_alone`, it need not fold a block to unblock the next.

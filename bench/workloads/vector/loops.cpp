@@ -16,7 +16,7 @@ struct Loop {
   T a, b, c;
 
   template <class Other>
-  static constexpr bool is = std::is_same_v<Operation, Other>;
+  [[maybe_unused]] static constexpr bool is = std::is_same_v<Operation, Other>;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::size_t i) const {
     if constexpr (is<Copy>) y[i] = x[i];

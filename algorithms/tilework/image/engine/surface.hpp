@@ -79,7 +79,7 @@ KOKKOS_INLINE_FUNCTION Surface<T, static_channels<View>> describe(const View& vi
   static_assert(rank_of<View> == 2 || rank_of<View> == 3,
                 "An image is a View of (row, column) or of (row, column, channel).");
   static_assert(std::is_arithmetic_v<value_of<View>>, "The elements of an image are numbers.");
-  const auto count = static_cast<int>(view.extent(2));
+  const int count = rank_of<View> == 3 ? view.extent_int(2) : 1;
   std::int64_t channel_stride = 1;
   if constexpr (rank_of<View> == 3) channel_stride = count == 1 ? 1 : view.stride(2);
   return {view.data(),

@@ -1,9 +1,7 @@
-// Canny's edge detector.
-//
-// Two fused stages label each pixel. Weak pixels that touch are then joined into sets, and a set
-// that touches a strong pixel is an edge. That takes three kernels, however long the edges are.
+// Canny's edge detector: two fused stages label each pixel, and hysteresis settles the weak ones.
 #pragma once
 
+#include <tilework/image/engine/hysteresis.hpp>
 #include <tilework/image/engine/job.hpp>
 #include <tilework/image/operators/derivatives.hpp>
 
@@ -12,7 +10,6 @@
 namespace tilework::image {
 namespace detail {
 
-enum EdgeLabel : std::uint8_t { no_edge = 0, weak_edge = 1, strong_edge = 255 };
 enum Sector : std::int16_t { across_sector, down_sector, falling_sector, rising_sector };
 
 /// Four times the gradient's magnitude, plus the `Sector` of its direction.
@@ -55,93 +52,6 @@ struct LabelRidge : Local<1> {
   }
 };
 
-/// Disjoint sets of weak pixels that many threads join at once. Each points to a smaller number, so
-/// 0, which stands for all strong pixels, is always a root.
-struct EdgeSets {
-  Surface<std::uint8_t, 1> labels;
-  std::uint32_t* parents;
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t number(int x, int y) const {
-    return 1 + std::uint32_t(y) * labels.width + x;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t root(std::uint32_t node) const {
-    volatile std::uint32_t* links = parents;
-    while (node != 0) {
-      const std::uint32_t parent = links[node];
-      if (parent == node || parent == 0) return parent;
-      const std::uint32_t next = links[parent];
-      if (next != parent) links[node] = next;  // Any ancestor will do, so threads may race here.
-      node = next;
-    }
-    return 0;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void join(std::uint32_t a, std::uint32_t b) const {
-    for (a = root(a), b = root(b); a != b; a = root(a), b = root(b)) {
-      const std::uint32_t larger = greater(a, b);
-      if (Kokkos::atomic_compare_exchange(parents + larger, larger, lesser(a, b)) == larger) return;
-    }
-  }
-
-  /// The first weak neighbour before a pixel, or 0 if it has a strong one, or else itself.
-  KOKKOS_FORCEINLINE_FUNCTION void start(int x, int y) const {
-    std::uint32_t parent = number(x, y);
-    for_each_neighbour(x, y, 9, [&](std::uint8_t label, std::uint32_t other) {
-      parent = lesser(parent, label == strong_edge ? 0 : label == weak_edge ? other : parent);
-    });
-    parents[number(x, y)] = parent;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void connect(int x, int y) const {
-    for_each_neighbour(x, y, 4, [&](std::uint8_t label, std::uint32_t other) {
-      if (label == weak_edge) join(number(x, y), other);
-    });
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void decide(int x, int y) const {
-    labels.row(y)[x] = root(number(x, y)) == 0 ? strong_edge : no_edge;
-  }
-
-  /// Visits the first `count` pixels of the 3 by 3 square around (x, y) that are in the image.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_neighbour(int x, int y, int count,
-                                                      const Visit& visit) const {
-    TILEWORK_UNROLL_TAPS
-    for (int k = 0; k < count; ++k) {
-      const int i = x + k % 3 - 1;
-      const int j = y + k / 3 - 1;
-      if (is_inside(i, labels.width) && is_inside(j, labels.height))
-        visit(labels.row(j)[i], number(i, j));
-    }
-  }
-};
-
-/// One of the three kernels, for the weak pixels in a run of a row.
-template <int Step>
-struct Hysteresis {
-  static constexpr int run = 8;
-
-  EdgeSets sets;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int group, int y) const {
-    const std::uint8_t* labels = sets.labels.row(y) + group * run;
-    const int count = lesser(int{run}, sets.labels.width - group * run);
-    std::uint64_t bytes = 0;
-    if (count == run) {
-      memcpy(&bytes, labels, run);
-    } else {
-      for (int i = 0; i < count; ++i) bytes |= std::uint64_t{labels[i]} << 8 * i;
-    }
-    for (auto weak = bytes & ~(bytes >> 1) & 0x0101010101010101; weak != 0; weak &= weak - 1) {
-      const int x = group * run + lowest_bit(weak) / 8;
-      if constexpr (Step == 0) sets.start(x, y);
-      if constexpr (Step == 1) sets.connect(x, y);
-      if constexpr (Step == 2) sets.decide(x, y);
-    }
-  }
-};
-
 struct Canny : Global {
   template <class T>
   using Result = T;
@@ -162,12 +72,7 @@ struct Canny : Global {
         input.width, input.height, destination, [&](const auto& out) {
           const auto gradient = job.stage(MagnitudeAndSector{}, job.boundary(), input);
           job.write(job.stage(ridge, {Border::constant, 0}, gradient), destination_of(out));
-          const EdgeSets sets{out,
-                              job.scratch().template get<std::uint32_t>(label, input.pixels() + 1)};
-          const int runs = divide_up(out.width, Hysteresis<0>::run);
-          for_each_pixel(job.exec(), label, runs, out.height, Hysteresis<0>{sets});
-          for_each_pixel(job.exec(), label, runs, out.height, Hysteresis<1>{sets});
-          for_each_pixel(job.exec(), label, runs, out.height, Hysteresis<2>{sets});
+          settle_weak_edges(job, label, out);
         });
   }
 };
