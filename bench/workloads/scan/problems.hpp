@@ -67,7 +67,7 @@ struct Runs {
 
 template <class Exec>
 Array<Exec, int> make_keys(const Exec& exec, const Case& c) {
-  const auto keys = array<int>(exec, c.size);
+  auto keys = array<int>(exec, c.size);
   const Runs runs{static_cast<std::size_t>(c.integer("run"))};
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::size_t>>(exec, 0, c.size),

@@ -15,16 +15,13 @@ struct Loop {
   T* w;
   T a, b, c;
 
-  template <class Other>
-  [[maybe_unused]] static constexpr bool is = std::is_same_v<Operation, Other>;
-
   KOKKOS_INLINE_FUNCTION void operator()(std::size_t i) const {
-    if constexpr (is<Copy>) y[i] = x[i];
-    if constexpr (is<Fill>) x[i] = a;
-    if constexpr (is<ScaledCopy>) y[i] = a * x[i];
-    if constexpr (is<Axpy>) y[i] += a * x[i];
-    if constexpr (is<Add>) z[i] = x[i] + y[i];
-    if constexpr (is<Triad>) z[i] = x[i] + a * y[i];
+    if constexpr (std::is_same_v<Operation, Copy>) y[i] = x[i];
+    if constexpr (std::is_same_v<Operation, Fill>) x[i] = a;
+    if constexpr (std::is_same_v<Operation, ScaledCopy>) y[i] = a * x[i];
+    if constexpr (std::is_same_v<Operation, Axpy>) y[i] += a * x[i];
+    if constexpr (std::is_same_v<Operation, Add>) z[i] = x[i] + y[i];
+    if constexpr (std::is_same_v<Operation, Triad>) z[i] = x[i] + a * y[i];
   }
 };
 

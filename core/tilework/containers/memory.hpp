@@ -21,6 +21,7 @@ using PinnedSpace = detail::PinnedSpace;
 class OutOfMemory : public std::bad_alloc {
  public:
   OutOfMemory(std::size_t bytes, const char* space)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing): a member, not an exception to throw.
       : message_("tilework: cannot allocate " + std::to_string(bytes) + " bytes in " + space +
                  " memory") {}
 

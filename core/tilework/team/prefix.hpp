@@ -1,7 +1,6 @@
 // Scans over one value per GPU thread, in a warp or a team, that need no identity.
 #pragma once
 
-#include <tilework/hardware/pack.hpp>
 #include <tilework/hardware/team.hpp>
 
 namespace tilework::detail {
@@ -34,11 +33,11 @@ struct Prefix {
 };
 
 /// The inclusive scan over the first `valid` lanes. Each run of `step` lanes holds one value.
-template <class Warp, class T, class Op>
+template <int MostValid = 64, class Warp, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION T scan_lanes(const Warp& warp, T value, const Op& op, int valid,
                                          int step = 1) {
   TILEWORK_UNROLL
-  for (int distance = 1; distance < Warp::width; distance *= 2) {
+  for (int distance = 1; distance < Warp::width && distance < MostValid; distance *= 2) {
     if (distance < step) continue;
     const T lower = warp.shuffle_up(value, distance);
     if (warp.lane >= distance && warp.lane < valid) value = static_cast<T>(op(lower, value));
@@ -69,8 +68,7 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> warp_prefix(const Warp& warp, const T& val
 
 template <class T, int Warps>
 struct WarpTotals {
-  static constexpr int batch = sizeof(T) <= 8 ? 8 : 1;  ///< How many are read at once.
-  T of[(Warps + batch - 1) / batch * batch];
+  T of[Warps];
 };
 
 /// All threads call this, and the first `valid`, at least one, give a value. A barrier must
@@ -91,15 +89,16 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& val
   team.barrier();
 
   const int warps = unsigned(valid + width - 1) / width;
-  T total = blank<T>();
+  T total = totals.of[HasWholeWarps && warp.lane < warps ? warp.lane : 0];
   T earlier_warps = total;
-  for (int first = 0; first < warps; first += totals.batch) {
-    const auto batch = load_pack<WarpTotals<T, most_warps>::batch>(totals.of + first);
-    TILEWORK_UNROLL
-    for (int k = 0; k < totals.batch; ++k) {
-      if (first + k < warps)
-        total = first + k == 0 ? batch[0] : static_cast<T>(op(total, batch[k]));
-      if (first + k < mine) earlier_warps = total;
+  if constexpr (HasWholeWarps) {
+    const T scanned = scan_lanes<most_warps>(warp, total, op, warps);
+    earlier_warps = warp.shuffle(scanned, mine > 0 ? mine - 1 : 0);
+    total = warp.shuffle(scanned, warps - 1);
+  } else {
+    for (int other = 1; other < warps; ++other) {
+      total = static_cast<T>(op(total, totals.of[other]));
+      if (other < mine) earlier_warps = total;
     }
   }
   if (mine > 0 && team.rank < valid) {

@@ -81,7 +81,7 @@ template <class Exec, int Size>
 void check_digits() {
   using Space = typename Exec::memory_space;
   std::vector<Digits<Size>> values;
-  for (int i = 0; i < 30'011; ++i) values.emplace_back(i);
+  while (values.size() < 30'011) values.emplace_back(static_cast<int>(values.size()));
   const std::size_t bytes = values.size() * Size;
   const ViewOn<Exec, char> memory("digits", bytes);
   copy_bytes<Space, Kokkos::HostSpace>(memory.data(), values.data(), bytes);
