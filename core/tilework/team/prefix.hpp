@@ -37,6 +37,7 @@ template <int MostValid = 64, class Warp, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION T scan_lanes(const Warp& warp, T value, const Op& op, int valid,
                                          int step = 1) {
   TILEWORK_UNROLL
+  // NOLINTNEXTLINE(misc-redundant-expression): a CPU's warp has one lane.
   for (int distance = 1; distance < Warp::width && distance < MostValid; distance *= 2) {
     if (distance < step) continue;
     const T lower = warp.shuffle_up(value, distance);
