@@ -67,7 +67,7 @@ void scan_lines(const Exec& exec, Call call, const Grid<const In>& in, const Gri
         if (length < 32) {  // Too short to pay for a block's set-up.
           job.scan(0, length, start);
         } else {
-          CpuScan(job, length * sizeof(T)).work(true);
+          CpuScan(job).work(true);
         }
       }
     });

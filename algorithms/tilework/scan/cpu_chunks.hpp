@@ -36,7 +36,7 @@ constexpr std::size_t fetched_at(std::size_t step) {
 
 TILEWORK_HOST_INLINE void prefetch(Bytes bytes) {
   for (std::size_t at = 0; at < bytes.size; at += cpu::line_bytes) {
-    __builtin_prefetch(bytes.data + at, 0, 1);
+    cpu::prefetch<cpu::Level::third>(bytes.data + at);
   }
 }
 

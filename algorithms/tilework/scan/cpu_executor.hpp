@@ -18,11 +18,10 @@ class CpuScan {
   static constexpr std::size_t block = CpuTuning<T>::block;
 
  public:
-  /// `bytes` is the size of the output that this job is a part of.
-  CpuScan(const Job& job, std::size_t bytes)
+  explicit CpuScan(const Job& job)
       : job_(job),
-        passes_{job, bytes > cpu::cache_bytes() / 2 && !is_in_place(job)},
-        prefetches_(bytes > 8 * block * sizeof(T)),
+        passes_{job, job.size * sizeof(T) > cpu::cache_bytes() / 2 && !is_in_place(job)},
+        prefetches_(job.size > 8 * block),
         before_(job.rule.start()) {}
 
   template <class Exec>
@@ -98,7 +97,7 @@ class CpuScan {
 
 template <class Exec, class Job>
 void run_on_cpu(const Exec& exec, const char* label, const Job& job) {
-  CpuScan<Job> scan(job, job.size * sizeof(typename Job::Value));
+  CpuScan<Job> scan(job);
   const int workers = scan.workers(exec);
   cpu::CoreClaims cores(workers);
   for_each_worker(exec, label, workers, [&](int) {

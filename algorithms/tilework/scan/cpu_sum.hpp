@@ -94,15 +94,6 @@ class VectorSum {
     return first;
   }
 
-  template <int... From>
-  TILEWORK_HOST_INLINE static Bits permute(const Vector& values) {
-#ifdef __clang__
-    return __builtin_shufflevector(Bits(values), Bits(values), From...);
-#else
-    return __builtin_shuffle(Bits(values), Bits{From...});  // nvcc does not take the other form.
-#endif
-  }
-
   /// Within each run of `2 * Half` words, the lower half's last element across the upper half.
   template <int Half, int... Word>
   TILEWORK_HOST_INLINE static Vector carry(const Vector& values,
@@ -111,20 +102,21 @@ class VectorSum {
     const Bits upper{((Word & Half) != 0 ? ~0U : 0U)...};
     return Vector(
         upper &
-        permute<(Word / (2 * Half) * 2 * Half + Half - item_words + Word % item_words)...>(values));
+        cpu::permute<(Word / (2 * Half) * 2 * Half + Half - item_words + Word % item_words)...>(
+            Bits(values)));
   }
 
   template <int... Word>
   TILEWORK_HOST_INLINE static Vector last_everywhere(const Vector& values,
                                                      std::integer_sequence<int, Word...>) {
-    return Vector(permute<(words - item_words + Word % item_words)...>(values));
+    return Vector(cpu::permute<(words - item_words + Word % item_words)...>(Bits(values)));
   }
 
   template <int... Word>
   TILEWORK_HOST_INLINE static Vector shift_up(const Vector& values,
                                               std::integer_sequence<int, Word...>) {
     const Bits kept{(Word >= item_words ? ~0U : 0U)...};
-    return Vector(kept & permute<((Word + words - item_words) % words)...>(values));
+    return Vector(kept & cpu::permute<((Word + words - item_words) % words)...>(Bits(values)));
   }
 
   template <int Half = item_words>

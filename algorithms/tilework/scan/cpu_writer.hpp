@@ -56,17 +56,10 @@ class CpuWriter {
   }
 
   void stream(std::size_t bytes) {
-    using Vector = cpu::Simd<std::uint32_t>;
     filled_ += bytes;
     const std::size_t whole = filled_ / line * line;
     if (whole == 0) return;
-    char* const to = line_;
-    if (skipped_ != 0) std::memcpy(to + skipped_, buffer_ + skipped_, line - skipped_);
-    for (std::size_t at = skipped_ != 0 ? line : 0; at < whole; at += line) {
-      for (std::size_t part = 0; part < line; part += sizeof(Vector)) {
-        cpu::stream(to + at + part, cpu::load<Vector>(buffer_ + at + part));
-      }
-    }
+    cpu::stream_bytes(line_ + skipped_, buffer_ + skipped_, whole - skipped_);
     skipped_ = 0;
     filled_ -= whole;
     line_ += whole;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <thread>
 
@@ -43,6 +44,16 @@ TILEWORK_HOST_INLINE void store(void* to, const Vector& vector) {
   std::memcpy(to, &vector, sizeof(vector));
 }
 
+/// Lane i of the result is lane `From[i]` of `values`, whose lanes are integers.
+template <int... From, class Vector>
+TILEWORK_HOST_INLINE Vector permute(const Vector& values) {
+#ifdef __clang__
+  return __builtin_shufflevector(values, values, From...);
+#else
+  return __builtin_shuffle(values, Vector{From...});  // nvcc does not take the other form.
+#endif
+}
+
 /// Stores one register past the cache, at an address that is a multiple of its size. The thread
 /// must call `finish_streaming` before another reads the memory.
 template <class Vector>
@@ -58,14 +69,36 @@ TILEWORK_HOST_INLINE void stream(void* to, const Vector& vector) {
 #endif
 }
 
+/// Copies any bytes, and streams the cache lines that they fill.
+TILEWORK_HOST_INLINE void stream_bytes(void* target, const void* source, std::size_t bytes) {
+  using Register = Simd<int>;
+  auto* const to = static_cast<char*>(target);
+  const auto* const from = static_cast<const char*>(source);
+  const std::size_t to_line = (0 - reinterpret_cast<std::uintptr_t>(to)) % line_bytes;
+  std::size_t at = to_line < bytes ? to_line : bytes;
+  if (at != 0) std::memcpy(to, from, at);
+  for (; at + line_bytes <= bytes; at += line_bytes) {
+    for (std::size_t part = 0; part < line_bytes; part += sizeof(Register)) {
+      stream(to + at + part, load<Register>(from + at + part));
+    }
+  }
+  if (at != bytes) std::memcpy(to + at, from + at, bytes - at);
+}
+
 inline void finish_streaming() {
 #ifdef __x86_64__
   asm volatile("sfence" : : : "memory");
 #endif
 }
 
-/// Asks for the line around `address`, which need not be valid, in the second-level cache.
-TILEWORK_HOST_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+/// A level of the cache, by the number that the compiler gives it.
+enum class Level { first = 3, second = 2, third = 1 };
+
+/// Asks for the line around `address`, which need not be valid.
+template <Level Into = Level::second>
+TILEWORK_HOST_INLINE void prefetch(const void* address) {
+  __builtin_prefetch(address, 0, static_cast<int>(Into));
+}
 
 /// The size of the last-level cache, or a typical one where the system does not say.
 inline std::size_t cache_bytes() {
