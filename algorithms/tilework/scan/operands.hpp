@@ -118,25 +118,6 @@ auto whole_target_of(const Exec& exec, const char* function, Operand& operand, E
   return line_of<value_of<decltype(view)>>(view);
 }
 
-/// Where an operand lies: `count` runs of `run` bytes that start `period` bytes apart.
-struct Footprint {
-  std::uintptr_t start = 0;
-  std::size_t count = 0;
-  std::size_t period = 0;
-  std::size_t run = 0;
-
-  bool meets(const Footprint& other) const {
-    if (count == 0 || other.count == 0 || !range().meets(other.range())) return false;
-    if (period != other.period || period == 0) return true;
-    // Two columns of one matrix interleave without touching.
-    const std::size_t shift = (other.start % period + period - start % period) % period;
-    return shift < run || shift + other.run > period;
-  }
-
- private:
-  ByteRange range() const { return {start, start + (count - 1) * period + run}; }
-};
-
 template <class T, bool IsStrided>
 Footprint footprint_of(const Line<T, IsStrided>& line) {
   return {reinterpret_cast<std::uintptr_t>(line.data), line.size, line.stride * sizeof(T),

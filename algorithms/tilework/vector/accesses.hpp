@@ -21,24 +21,13 @@ enum class Reach {
 enum class Effect { read, write, add };
 
 struct Access {
-  ByteRange bytes;
-  std::size_t element_bytes;
-  std::size_t stride_bytes;
+  Footprint elements;
   Reach reach;
   Effect effect;
 
   bool is_same_array(const Access& other) const {
-    return bytes.begin == other.bytes.begin && element_bytes == other.element_bytes &&
-           (stride_bytes == other.stride_bytes || bytes.end - bytes.begin == element_bytes);
-  }
-
-  bool meets(const Access& other) const {
-    if (!bytes.meets(other.bytes)) return false;
-    if (other.bytes.begin < bytes.begin) return other.meets(*this);
-    // Two columns of one matrix interleave without touching.
-    if (stride_bytes == 0 || other.stride_bytes % stride_bytes != 0) return true;
-    const std::size_t offset = (other.bytes.begin - bytes.begin) % stride_bytes;
-    return offset < element_bytes || offset + other.element_bytes > stride_bytes;
+    return elements.start == other.elements.start && elements.run == other.elements.run &&
+           (elements.period == other.elements.period || elements.count == 1);
   }
 };
 
@@ -55,8 +44,11 @@ class Accesses {
     require_same_extent(function_, {"one operand", *length_}, {"another", length});
   }
 
-  /// Throws if `access` could see, or spoil, an earlier one half done.
-  void add(const Access& access) {
+  /// Throws if this access could see, or spoil, an earlier one half done.
+  template <class T>
+  void add(const T* data, std::size_t count, std::size_t stride, Reach reach, Effect effect) {
+    const auto start = reinterpret_cast<std::uintptr_t>(data);
+    const Access access{{start, count, stride * sizeof(T), sizeof(T)}, reach, effect};
     for (const Access& earlier : list_) {
       if (const char* cause = conflict(earlier, access)) refuse(function_, cause);
     }
@@ -67,7 +59,7 @@ class Accesses {
   std::size_t footprint() const {
     std::size_t bytes = 0;
     for (const Access& access : list_) {
-      if (is_first_use(access)) bytes += access.bytes.end - access.bytes.begin;
+      if (is_first_use(access)) bytes += access.elements.count * access.elements.period;
     }
     return bytes;
   }
@@ -76,7 +68,7 @@ class Accesses {
   std::vector<Access> contiguous_arrays() const {
     std::vector<Access> arrays;
     for (const Access& access : list_) {
-      const bool is_contiguous = access.stride_bytes == access.element_bytes;
+      const bool is_contiguous = access.elements.period == access.elements.run;
       if (access.reach == Reach::own_element && is_contiguous && is_first_use(access)) {
         arrays.push_back(access);
       }
@@ -88,7 +80,7 @@ class Accesses {
   static const char* conflict(const Access& earlier, const Access& later) {
     if (earlier.effect == later.effect && later.effect != Effect::write) return nullptr;
     if (later.reach == Reach::scalar && later.effect == Effect::write) return nullptr;
-    if (!earlier.meets(later)) return nullptr;
+    if (!earlier.elements.meets(later.elements)) return nullptr;
     if (earlier.reach == Reach::scalar && earlier.effect == Effect::write) {
       return "a scalar is used after a statement that assigns it, but it is ready only when the "
              "kernel ends; use it in a second call";

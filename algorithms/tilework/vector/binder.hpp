@@ -99,7 +99,7 @@ class Binder {
   template <class View>
   auto* scalar(const View& view, Effect effect) {
     if (view.data() == nullptr) refuse(accesses_.function(), "a scalar View is not allocated");
-    accesses_.add({bytes_of(view), sizeof(value_of<View>), 0, Reach::scalar, effect});
+    accesses_.add(view.data(), 1, 0, Reach::scalar, effect);
     return reachable<Exec>(view).data();
   }
 
@@ -149,7 +149,7 @@ class Binder {
     static_assert(rank_of<View> == 1, "A vector operand has rank 1, and a scalar rank 0.");
     constexpr bool strided = std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>;
     const std::size_t stride = strided ? view.stride(0) : 1;
-    accesses_.add({bytes_of(view), sizeof(T), stride * sizeof(T), reach, effect});
+    accesses_.add(view.data(), view.extent(0), stride, reach, effect);
     return Array<T, strided>{view.data(), stride};
   }
 

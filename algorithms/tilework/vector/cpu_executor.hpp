@@ -40,27 +40,15 @@ struct Redirect {
 /// The bytes of a run of a contiguous array.
 TILEWORK_HOST_INLINE char* run_of(const Access& array, std::size_t first) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<char*>(array.bytes.begin + first * array.element_bytes);
+  return reinterpret_cast<char*>(array.elements.start + first * array.elements.run);
 }
 
 /// Asks for the run that comes some way after the `count` elements from `first`.
 TILEWORK_HOST_INLINE void prefetch_ahead(const Access& array, std::size_t first, int count) {
   const char* ahead = run_of(array, first) + CpuTuning::prefetch_bytes;
-  for (std::size_t byte = 0; byte < count * array.element_bytes; byte += cpu::line_bytes) {
+  for (std::size_t byte = 0; byte < count * array.elements.run; byte += cpu::line_bytes) {
     cpu::prefetch(ahead + byte);
   }
-}
-
-/// Copies at least a cache line, and passes the cache for the lines that it fills.
-TILEWORK_HOST_INLINE void stream_bytes(char* to, const char* from, std::size_t bytes) {
-  using Register = cpu::Simd<int>;
-  const std::size_t head = (0 - reinterpret_cast<std::uintptr_t>(to)) % cpu::line_bytes;
-  const std::size_t end = bytes - (bytes - head) % cpu::line_bytes;
-  if (head != 0) std::memcpy(to, from, head);
-  for (std::size_t byte = head; byte < end; byte += sizeof(Register)) {
-    cpu::stream(to + byte, cpu::load<Register>(from + byte));
-  }
-  if (end != bytes) std::memcpy(to + end, from + end, bytes - end);
 }
 
 template <class Step>
@@ -82,7 +70,7 @@ class CpuKernel {
         partials_(Step::has_result ? blocks_ + 1 : 0) {
     if (accesses.footprint() <= cpu::cache_bytes()) return;
     for (const Access& array : accesses.contiguous_arrays()) {
-      const bool fills_lines = run * array.element_bytes >= cpu::line_bytes;
+      const bool fills_lines = run * array.elements.run >= cpu::line_bytes;
       if (array.effect == Effect::write && fills_lines && streamed_.effect != Effect::write) {
         streamed_ = array;
       } else {
@@ -118,7 +106,8 @@ class CpuKernel {
       for (std::size_t first = block * block_runs_ * run; first < last; first += run) {
         for (const Access& array : prefetched_) prefetch_ahead(array, first, run);
         step.template run<run, 1>(first, partial);
-        if (streams) stream_bytes(run_of(streamed_, first), buffer, run * streamed_.element_bytes);
+        if (streams)
+          cpu::stream_bytes(run_of(streamed_, first), buffer, run * streamed_.elements.run);
       }
       if constexpr (Step::has_result) partials_[block] = partial;
     }

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <type_traits>
 
 namespace tilework::detail {
@@ -70,6 +71,27 @@ struct ByteRange {
 
   bool meets(const ByteRange& other) const {
     return begin < end && other.begin < other.end && begin < other.end && other.begin < end;
+  }
+};
+
+/// Where an operand lies: `count` runs of `run` bytes that start `period` bytes apart.
+struct Footprint {
+  std::uintptr_t start;
+  std::size_t count;
+  std::size_t period;
+  std::size_t run;
+
+  ByteRange range() const {
+    return {start, count == 0 ? start : start + (count - 1) * period + run};
+  }
+
+  /// Never misses a shared byte, and knows that two columns of one matrix share none.
+  bool meets(const Footprint& other) const {
+    if (!range().meets(other.range())) return false;
+    const std::size_t cycle = std::gcd(count > 1 ? period : 0, other.count > 1 ? other.period : 0);
+    if (cycle == 0) return true;
+    const std::size_t shift = (other.start % cycle + cycle - start % cycle) % cycle;
+    return shift < run || shift + other.run > cycle;
   }
 };
 

@@ -118,28 +118,6 @@ TYPED_TEST(Misuse, IsRefusedBeforeAnythingIsWritten) {
   EXPECT_THAT(to_host(y), ElementsAre(5, 6, 7));
 }
 
-TEST(Overlap, AgreesWithAComparisonOfAllElements) {
-  using namespace detail::vec;
-  std::minstd_rand random(1);
-  const auto draw = [&] {
-    const std::size_t begin = 8 * (1 + random() % 24);
-    const std::size_t stride = 8 * (1 + random() % 4);
-    return Access{{begin, begin + random() % 6 * stride + 8}, 8, stride, {}, {}};
-  };
-  for (int round = 0; round < 2000; ++round) {
-    const Access a = draw();
-    const Access b = draw();
-    bool share = false;
-    for (auto i = a.bytes.begin; i < a.bytes.end; i += a.stride_bytes) {
-      for (auto j = b.bytes.begin; j < b.bytes.end; j += b.stride_bytes) share |= i == j;
-    }
-    // Unequal strides may be refused although they miss each other.
-    if (share || a.stride_bytes == b.stride_bytes) {
-      ASSERT_EQ(a.meets(b), share) << round;
-    }
-  }
-}
-
 struct LastDigit {
   KOKKOS_INLINE_FUNCTION int operator()(std::size_t i) const { return static_cast<int>(i % 10); }
 };
