@@ -3,6 +3,7 @@
 
 #include "oracle.hpp"
 #include "subject.hpp"
+#include "support/tool_events.hpp"
 
 namespace tilework::test::image_engine {
 
@@ -26,25 +27,13 @@ TEST(ImageFusion, TakesOneKernelAndNoImageInBetween) {
   using Exec = Kokkos::DefaultExecutionSpace;
   if (detail::executor_for<Exec> == detail::Executor::plain)
     GTEST_SKIP() << "this executor does not fuse";
-  namespace tools = Kokkos::Tools::Experimental;
-  static int kernels;
-  static int allocations;
   const Placed<Exec, u8> in(300, 200);
   const Placed<Exec, u8> out(300, 200);
   const auto count = [&](const auto& chain) {
     release_scratch();
-    kernels = allocations = 0;
-    tools::set_begin_parallel_for_callback(
-        [](const char*, std::uint32_t, std::uint64_t*) { ++kernels; });
-    tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
-          // Kokkos allocates zero bytes at each launch of CUDA teams.
-          if (bytes > 0) ++allocations;
-        });
+    const ToolEvents events;
     image::apply(Exec{}, in.view, out.view, chain);
-    tools::set_begin_parallel_for_callback(nullptr);
-    tools::set_allocate_data_callback(nullptr);
-    return std::pair{kernels, allocations};
+    return std::pair<int, int>(ToolEvents::kernels.size(), ToolEvents::allocations.size());
   };
   const auto chain = image::median<3>() | image::gaussian<5>() | image::sobel_magnitude();
   EXPECT_EQ(count(chain), std::pair(1, 0));

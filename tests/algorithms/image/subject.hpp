@@ -3,25 +3,12 @@
 
 #include <support/backends.hpp>
 #include <support/emulated_gpu.hpp>
+#include <support/untuned.hpp>
 #include <tilework/image.hpp>
 
 #include <limits>
 
 #include "picture.hpp"
-
-namespace tilework::test {
-
-/// The default backend, with the executor of those that Tilework is not tuned for.
-struct PlainImages : Kokkos::DefaultExecutionSpace {};
-
-}  // namespace tilework::test
-
-template <>
-struct Kokkos::is_execution_space<tilework::test::PlainImages> : std::true_type {};
-
-template <>
-inline constexpr auto tilework::detail::executor_for<tilework::test::PlainImages> =
-    tilework::detail::Executor::plain;
 
 namespace tilework::test {
 
@@ -32,9 +19,9 @@ using i32 = std::int32_t;
 
 /// Operators are tested on these, and the engine on all executors.
 using TunedExecutors = Built<Kokkos::DefaultExecutionSpace, Emulated<32>>;
-using Executors = Built<Kokkos::DefaultExecutionSpace, Emulated<32>, PlainImages>;
+using Executors = Built<Kokkos::DefaultExecutionSpace, Emulated<32>, Untuned>;
 using EveryBackend =
-    Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, Emulated<32>, PlainImages>;
+    Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, Emulated<32>, Untuned>;
 
 template <class T>
 inline constexpr Range range_of =

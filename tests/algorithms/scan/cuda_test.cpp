@@ -1,5 +1,6 @@
 // Scans on several CUDA streams, on short-lived ones, and in a graph.
 #include "support.hpp"
+#include "support/tool_events.hpp"
 
 namespace tilework::test {
 namespace {
@@ -59,27 +60,19 @@ TEST(CudaScan, IsRightEachTimeAGraphIsReplayed) {
 }
 
 TEST(CudaScan, KeepsNoMemoryForShortLivedInstances) {
-  static std::ptrdiff_t blocks = 0;
   const auto view = to_device<Kokkos::Cuda>(std::vector(100'000, 0));
-  namespace tools = Kokkos::Tools::Experimental;
-  using Handle = Kokkos::Tools::SpaceHandle;
-  tools::set_allocate_data_callback([](Handle, const char* name, const void*, std::uint64_t) {
-    blocks += std::string_view(name).starts_with("tilework::");
-  });
-  tools::set_deallocate_data_callback([](Handle, const char* name, const void*, std::uint64_t) {
-    blocks -= std::string_view(name).starts_with("tilework::");
-  });
   release_scratch();
-  blocks = 0;
+  const ToolEvents events;
+  const auto blocks = [] {
+    return ToolEvents::ours(ToolEvents::allocations) - ToolEvents::ours(ToolEvents::frees);
+  };
   for (int i = 0; i < 10'000; ++i) {
     const Stream stream;
     inclusive_scan(Kokkos::Cuda(stream.get()), view, view);
   }
-  EXPECT_EQ(blocks, std::ptrdiff_t{detail::ScratchCache::most_pools});
+  EXPECT_EQ(blocks(), std::size_t{detail::ScratchCache::most_pools});
   release_scratch();
-  EXPECT_EQ(blocks, 0);
-  tools::set_allocate_data_callback(nullptr);
-  tools::set_deallocate_data_callback(nullptr);
+  EXPECT_EQ(blocks(), 0U);
 }
 
 }  // namespace

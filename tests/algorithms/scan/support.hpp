@@ -12,30 +12,12 @@
 
 #include "support/backends.hpp"
 #include "support/emulated_gpu.hpp"
-
-namespace tilework::test {
-
-/// The default backend with the plain executor.
-struct PlainExecutor : Kokkos::DefaultExecutionSpace {};
-
-}  // namespace tilework::test
-
-template <>
-struct Kokkos::is_execution_space<tilework::test::PlainExecutor> : std::true_type {};
-
-namespace tilework::detail {
-
-template <>
-inline constexpr bool is_gpu<test::PlainExecutor> = is_gpu<Kokkos::DefaultExecutionSpace>;
-template <>
-inline constexpr Executor executor_for<test::PlainExecutor> = Executor::plain;
-
-}  // namespace tilework::detail
+#include "support/untuned.hpp"
 
 namespace tilework::test {
 
 using Executors =
-    Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, PlainExecutor, Emulated<64>>;
+    Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, UntunedLikeHip, Emulated<64>>;
 
 template <class Exec>
 inline constexpr bool is_emulated = std::is_same_v<Exec, Emulated<64>>;

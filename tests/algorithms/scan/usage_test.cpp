@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "support.hpp"
+#include "support/tool_events.hpp"
 
 namespace tilework::test {
 namespace {
@@ -88,37 +89,15 @@ TEST(ScanThreads, DoNotDisturbOneAnother) {
   EXPECT_EQ(to_host(out[1]).back(), 2 * size);
 }
 
-struct ToolEvents {
-  static inline std::vector<std::string> seen;
-
-  explicit ToolEvents(bool listens = true) {
-    namespace tools = Kokkos::Tools::Experimental;
-    seen.clear();
-    tools::set_begin_parallel_for_callback(listens ? kernel : nullptr);
-    tools::set_begin_parallel_scan_callback(listens ? kernel : nullptr);
-    tools::set_begin_fence_callback(listens ? kernel : nullptr);
-    tools::set_allocate_data_callback(listens ? allocation : nullptr);
-  }
-
-  static void kernel(const char* name, std::uint32_t, std::uint64_t*) {
-    // Kokkos fences around each kernel for a tool's sake.
-    if (!std::string_view(name).starts_with("Kokkos::Tools")) seen.emplace_back(name);
-  }
-  static void allocation(Kokkos::Tools::SpaceHandle, const char* name, const void*,
-                         std::uint64_t bytes) {
-    if (bytes > 0) seen.emplace_back(name);  // Kokkos allocates 0 bytes at each GPU team launch.
-  }
-};
-
 TEST(ScanCalls, AreOneLabelledKernelWithNoAllocationOrFence) {
   for (const int size : {10, 1'000'000}) {
     const auto view = to_device<Default>(std::vector(size, 0));
     inclusive_scan(Default{}, view, view);
     const ToolEvents listening;
     inclusive_scan(Default{}, view, view);
-    const auto seen = ToolEvents::seen;
-    const ToolEvents deaf(false);
-    EXPECT_THAT(seen, ElementsAre("tilework::inclusive_scan"));
+    EXPECT_THAT(ToolEvents::kernels, ElementsAre("tilework::inclusive_scan"));
+    EXPECT_THAT(ToolEvents::fences, testing::IsEmpty());
+    EXPECT_THAT(ToolEvents::allocations, testing::IsEmpty());
   }
 }
 

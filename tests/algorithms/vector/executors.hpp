@@ -10,11 +10,9 @@
 
 #include "support/backends.hpp"
 #include "support/emulated_gpu.hpp"
+#include "support/untuned.hpp"
 
 namespace tilework::test {
-
-/// The default backend under a name that has no tuned executor.
-struct Untuned : Kokkos::DefaultExecutionSpace {};
 
 using AllExecutors = Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, Untuned,
                            Emulated<32>, Emulated<64>>;
@@ -43,6 +41,3 @@ auto throws_about(const char* words) {
 }
 
 }  // namespace tilework::test
-
-template <>
-struct Kokkos::is_execution_space<tilework::test::Untuned> : std::true_type {};

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "executors.hpp"
+#include "support/tool_events.hpp"
 
 namespace tilework::test {
 namespace {
@@ -130,12 +131,8 @@ TYPED_TEST(ContainerOperands, StayInStepWithTheHostThroughResultsAndErrors) {
   EXPECT_THAT(to_host(y.host_read()), ElementsAre(12, -1, 36));
 }
 
-int fences = 0;
-std::vector<std::string> kernels;
-
 TEST(KokkosTools, SeeOneKernelForACallAndNoFenceWithoutAValue) {
   using Exec = Kokkos::DefaultExecutionSpace;
-  namespace tools = Kokkos::Tools::Experimental;
   const Exec exec;
   const ViewOn<Exec, double> x("x", 100'000);
   const Kokkos::View<double> total("total");
@@ -144,17 +141,10 @@ TEST(KokkosTools, SeeOneKernelForACallAndNoFenceWithoutAValue) {
     scale(exec, 1 / total, x);
   };
   normalise();
-  tools::set_begin_parallel_for_callback(
-      [](const char* name, std::uint32_t, std::uint64_t*) { kernels.emplace_back(name); });
-  // Kokkos fences around each kernel of its own accord unless the tool says otherwise.
-  tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
-    fences += std::string(name).starts_with("tilework") ? 1 : 0;
-  });
+  const ToolEvents events;
   normalise();
-  tools::set_begin_parallel_for_callback(nullptr);
-  tools::set_begin_fence_callback(nullptr);
-  EXPECT_THAT(kernels, ElementsAre("tilework::evaluate", "tilework::scale"));
-  EXPECT_EQ(fences, 0);
+  EXPECT_THAT(ToolEvents::kernels, ElementsAre("tilework::evaluate", "tilework::scale"));
+  EXPECT_EQ(ToolEvents::ours(ToolEvents::fences), 0U);
   EXPECT_NEAR(sum(exec, x), 1, 1e-12);
 }
 

@@ -18,9 +18,9 @@ using SpacesWithTwoCopies = Built<SeparateMemory, detail::GpuSpace>;
 TYPED_TEST_SUITE(VectorOperands, SpacesWithTwoCopies);
 
 TYPED_TEST(VectorOperands, OutputIsNotUploaded) {
-  const Events events;
+  const ToolEvents events;
   inclusive_scan(this->exec, this->x, this->y);
-  EXPECT_EQ(Events::copies, 1U);
+  EXPECT_EQ(ToolEvents::copies, 1U);
   EXPECT_EQ(this->values(this->y), (std::vector{1, 3, 6, 10}));
 }
 

@@ -14,7 +14,7 @@ TYPED_TEST_SUITE(Buffers2D, Backends);
 TYPED_TEST(Buffers2D, PaddedDoublesAndARectangleRoundTripInOneCopyEach) {
   const auto values = counting<double>(77, 0.1);
   Buffer2D<double, TypeParam> buffer;
-  const Events events;
+  const ToolEvents events;
   buffer.upload(this->exec, values, 11, 7);
   EXPECT_GT(buffer.pitch(), buffer.row_bytes());
   EXPECT_EQ(contents<double>(this->exec, buffer), values);
@@ -24,7 +24,7 @@ TYPED_TEST(Buffers2D, PaddedDoublesAndARectangleRoundTripInOneCopyEach) {
   this->exec.fence();
   EXPECT_EQ(host, (std::vector{values[30], values[31], values[32], -1.0, values[37], values[38],
                                values[39], -1.0}));
-  EXPECT_EQ(Events::copies, 3U);
+  EXPECT_EQ(ToolEvents::copies, 3U);
 }
 
 struct Triple {

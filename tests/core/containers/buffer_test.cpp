@@ -40,14 +40,14 @@ TYPED_TEST(Buffers, CreateDetachesOneHandleOnlyAtAnotherSize) {
 }
 
 TYPED_TEST(Buffers, SubrangeKeepsTheMemoryAlive) {
-  const Events events;
+  const ToolEvents events;
   auto part = this->buffer.subrange(1, 4).subrange(1, 2);
   EXPECT_EQ(part.data(), this->buffer.data() + 2);
   this->buffer.release();
-  EXPECT_EQ(Events::frees, 0U);
+  EXPECT_EQ(ToolEvents::ours(ToolEvents::frees), 0U);
   EXPECT_EQ(contents(this->exec, part), (std::vector{3, 4}));
   part.release();
-  EXPECT_EQ(Events::frees, 1U);
+  EXPECT_EQ(ToolEvents::ours(ToolEvents::frees), 1U);
 }
 
 TYPED_TEST(Buffers, ShareViewsAndNeverFreeForeignMemory) {

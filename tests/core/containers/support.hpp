@@ -1,4 +1,4 @@
-// What the container tests share: observers of Kokkos' events, and checks of messages.
+// What the container tests share: inputs, and checks of contents and messages.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -6,44 +6,11 @@
 #include <cstdint>
 #include <numeric>
 #include <support/backends.hpp>
+#include <support/tool_events.hpp>
 #include <tilework/containers.hpp>
 #include <vector>
 
 namespace tilework::test {
-
-/// Counts, while it lives, what Kokkos Tools is told.
-struct Events {
-  static inline std::size_t copies = 0;
-  static inline std::size_t copied_bytes = 0;
-  static inline std::size_t allocations = 0;
-  static inline std::size_t frees = 0;
-
-  Events() {
-    namespace tools = Kokkos::Tools::Experimental;
-    using Space = Kokkos::Tools::SpaceHandle;
-    copies = copied_bytes = allocations = frees = 0;
-    tools::set_begin_deep_copy_callback([](Space, const char* label, const void*, Space,
-                                           const char*, const void*, std::uint64_t bytes) {
-      if (!is_ours(label)) return;
-      ++copies;
-      copied_bytes += bytes;
-    });
-    tools::set_allocate_data_callback([](Space, const char* label, const void*, std::uint64_t) {
-      allocations += is_ours(label);
-    });
-    tools::set_deallocate_data_callback(
-        [](Space, const char* label, const void*, std::uint64_t) { frees += is_ours(label); });
-  }
-  Events(const Events&) = delete;
-  Events& operator=(const Events&) = delete;
-  ~Events() {
-    Kokkos::Tools::Experimental::set_begin_deep_copy_callback(nullptr);
-    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-    Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
-  }
-
-  static bool is_ours(std::string_view label) { return label.starts_with("tilework::"); }
-};
 
 template <class Error, class Call>
 void expect_error(const Call& call, const std::string& words) {

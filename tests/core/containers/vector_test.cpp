@@ -39,36 +39,36 @@ TYPED_TEST(Vectors, GrowthKeepsWhatTheHostWrote) {
 
 TYPED_TEST(Vectors, CopyOnlyWhatIsStale) {
   constexpr std::size_t each = TestFixture::copies;
-  const Events events;
+  const ToolEvents events;
   typename TestFixture::Ints vector(100);
   this->on_device(vector);
   this->on_host(vector);
-  EXPECT_EQ(Events::copies, 0U) << "each side writes its own zeros";
-  EXPECT_EQ(Events::allocations, 1 + each);
+  EXPECT_EQ(ToolEvents::copies, 0U) << "each side writes its own zeros";
+  EXPECT_EQ(ToolEvents::ours(ToolEvents::allocations), 1 + each);
 
   vector[90] = 5;
   EXPECT_EQ(this->on_device(vector)[90], 5);
-  EXPECT_EQ(Events::copied_bytes, sizeof(int) * each);
+  EXPECT_EQ(ToolEvents::copied_bytes, sizeof(int) * each);
   EXPECT_EQ(vector[90] + vector[0], 5);
   this->on_device(vector);
-  EXPECT_EQ(Events::copies, each) << "reads change nothing";
+  EXPECT_EQ(ToolEvents::copies, each) << "reads change nothing";
 
   this->store(vector.device_update(this->exec), counting(100));
   EXPECT_EQ(vector.fetch(41), 42);
-  EXPECT_EQ(Events::copied_bytes, 2 * sizeof(int) * each);
+  EXPECT_EQ(ToolEvents::copied_bytes, 2 * sizeof(int) * each);
   EXPECT_EQ(this->on_host(vector), counting(100));
-  EXPECT_EQ(Events::copies, 3 * each);
+  EXPECT_EQ(ToolEvents::copies, 3 * each);
 }
 
 TYPED_TEST(Vectors, WriteOnlyAccessCopiesNothingThatItOverwrites) {
   typename TestFixture::Ints vector(counting(10));
-  const Events events;
+  const ToolEvents events;
   this->store(vector.device_write(this->exec), counting(10, 20));
   std::fill_n(vector.host_write().data(), 10, 7);
   vector.zero(this->exec);
-  EXPECT_EQ(Events::copies, 0U);
+  EXPECT_EQ(ToolEvents::copies, 0U);
   std::fill_n(vector.host_write(2).data(), 8, 3);
-  EXPECT_EQ(Events::copied_bytes, 2 * sizeof(int) * TestFixture::copies);
+  EXPECT_EQ(ToolEvents::copied_bytes, 2 * sizeof(int) * TestFixture::copies);
   EXPECT_EQ(this->on_device(vector), (std::vector{0, 0, 3, 3, 3, 3, 3, 3, 3, 3}));
 }
 
@@ -91,9 +91,9 @@ TYPED_TEST(Vectors, SidesAreMarkedStaleByHand) {
 
 TYPED_TEST(Vectors, CapacityGrowsGeometricallyAndPads) {
   typename TestFixture::Ints vector;
-  const Events events;
+  const ToolEvents events;
   for (std::size_t size = 1; size <= 10'000; ++size) vector.resize(size);
-  EXPECT_LT(Events::allocations, 30U);
+  EXPECT_LT(ToolEvents::ours(ToolEvents::allocations), 30U);
   const std::size_t capacity = vector.capacity();
   vector.clear();
   EXPECT_TRUE(vector.empty());
