@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace tilework::detail::vec {
 
@@ -34,7 +32,8 @@ struct Access {
 /// The accesses of one evaluation, in the order of its statements, reads before writes.
 class Accesses {
  public:
-  explicit Accesses(const char* function) : function_(function) { list_.reserve(16); }
+  /// The caller gives `room` for all of them, since the heap would take longer than a short call.
+  Accesses(const char* function, Access* room) : function_(function), begin_(room), end_(room) {}
 
   const char* function() const { return function_; }
   std::size_t length() const { return length_.value_or(0); }
@@ -49,31 +48,28 @@ class Accesses {
   void add(const T* data, std::size_t count, std::size_t stride, Reach reach, Effect effect) {
     const auto start = reinterpret_cast<std::uintptr_t>(data);
     const Access access{{start, count, stride * sizeof(T), sizeof(T)}, reach, effect};
-    for (const Access& earlier : list_) {
-      if (const char* cause = conflict(earlier, access)) refuse(function_, cause);
+    for (const Access* earlier = begin_; earlier != end_; ++earlier) {
+      if (const char* cause = conflict(*earlier, access)) refuse(function_, cause);
     }
-    list_.push_back(access);
+    *end_++ = access;
   }
 
-  /// The bytes of all distinct operands.
-  std::size_t footprint() const {
-    std::size_t bytes = 0;
-    for (const Access& access : list_) {
-      if (is_first_use(access)) bytes += access.elements.count * access.elements.period;
+  /// Calls `visit` with the first access to each array.
+  template <class Visit>
+  void for_each_array(const Visit& visit) const {
+    for (const Access* access = begin_; access != end_; ++access) {
+      const auto is_same = [&](const Access& earlier) { return earlier.is_same_array(*access); };
+      if (access->reach != Reach::scalar && std::none_of<const Access*>(begin_, access, is_same))
+        visit(*access);
     }
-    return bytes;
   }
 
-  /// The first access to each contiguous array that is walked in order.
-  std::vector<Access> contiguous_arrays() const {
-    std::vector<Access> arrays;
-    for (const Access& access : list_) {
-      const bool is_contiguous = access.elements.period == access.elements.run;
-      if (access.reach == Reach::own_element && is_contiguous && is_first_use(access)) {
-        arrays.push_back(access);
-      }
-    }
-    return arrays;
+  /// How much memory the arrays span.
+  std::size_t bytes() const {
+    std::size_t sum = 0;
+    for_each_array(
+        [&](const Access& array) { sum += array.elements.count * array.elements.period; });
+    return sum;
   }
 
  private:
@@ -93,14 +89,10 @@ class Accesses {
     return "an output overlaps another operand in part; they must be the same or separate";
   }
 
-  bool is_first_use(const Access& access) const {
-    return std::none_of(list_.data(), &access,
-                        [&](const Access& earlier) { return earlier.is_same_array(access); });
-  }
-
   const char* function_;
   std::optional<std::size_t> length_;
-  std::vector<Access> list_;
+  Access* begin_;
+  Access* end_;
 };
 
 }  // namespace tilework::detail::vec

@@ -52,7 +52,8 @@ struct Mailbox {
 template <class Exec, std::size_t Statements>
 class Binder {
  public:
-  Binder(const Exec& exec, const char* function) : exec_(exec), accesses_(function) {}
+  Binder(const Exec& exec, const char* function, Access* room)
+      : exec_(exec), accesses_(function, room) {}
 
   const Exec& exec() const { return exec_; }
   Accesses& accesses() { return accesses_; }

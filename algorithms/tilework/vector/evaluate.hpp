@@ -60,8 +60,11 @@ template <class Exec, class... Statements>
 auto evaluate_as(const char* label, const Exec& exec, const Statements&... statements) {
   static_assert(Kokkos::is_execution_space<Exec>::value,
                 "The first argument of a Tilework algorithm is an execution space instance.");
-  Binder<Exec, sizeof...(Statements)> binder(exec, label + std::string_view("tilework::").size());
-  const auto step = bind_all<0>(binder, statements...);
+  using Bind = Binder<Exec, sizeof...(Statements)>;
+  using Step = decltype(bind_all<0>(std::declval<Bind&>(), statements...));
+  Access room[sizeof(Step) / sizeof(void*)];  // Each access leaves a pointer in the step.
+  Bind binder(exec, label + std::string_view("tilework::").size(), room);
+  const Step step = bind_all<0>(binder, statements...);
   const Accesses& accesses = binder.accesses();
   if constexpr (executor_for<Exec> == Executor::cpu) {
     run_on_cpu(exec, label, step, accesses);

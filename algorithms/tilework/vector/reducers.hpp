@@ -49,23 +49,30 @@ struct ConvertTo {
   }
 };
 
+/// Combines `N` terms that lie `Apart`, from `term(values[k])` on, as a tree.
+template <int N, int Apart, class Values, class Term, class Combine>
+KOKKOS_FORCEINLINE_FUNCTION auto tree(const Values& values, int k, Term term, Combine combine) {
+  if constexpr (N == 1) {
+    return term(values[k]);
+  } else {
+    return combine(tree<N / 2, Apart>(values, k, term, combine),
+                   tree<N / 2, Apart>(values, k + N / 2 * Apart, term, combine));
+  }
+}
+
 /// Combines `term(values[k])` for k below `N`.
 template <int N, class Values, class Term, class Combine>
 KOKKOS_FORCEINLINE_FUNCTION auto fold(const Values& values, Term term, Combine combine) {
-  using T = decltype(term(values[0]));
-  if constexpr (N == 1) {
-    return term(values[0]);
-  } else if constexpr (N == 2) {
-    return combine(term(values[0]), term(values[1]));
+  if constexpr (N <= 2) {
+    return tree<N, 1>(values, 0, term, combine);
   } else {
-    constexpr int quarter = N / 4;
-    T folded[quarter];
+    // GCC vectorises only the first level, so that takes a CPU's long run down to one register.
+    constexpr int lanes = N > 16 ? N / 16 : N / 4;
+    using T = decltype(term(values[0]));
+    T folded[lanes];
     TILEWORK_UNROLL
-    for (int k = 0; k < quarter; ++k) {
-      folded[k] = combine(combine(term(values[k]), term(values[k + quarter])),
-                          combine(term(values[k + 2 * quarter]), term(values[k + 3 * quarter])));
-    }
-    return fold<quarter>(folded, ConvertTo<T>{}, combine);
+    for (int k = 0; k < lanes; ++k) folded[k] = tree<N / lanes, lanes>(values, k, term, combine);
+    return fold<lanes>(folded, ConvertTo<T>{}, combine);
   }
 }
 

@@ -31,11 +31,12 @@ struct Store : WithoutPartial {
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t first, Partial&) const {
     using T = element_of<Target>;
-    if constexpr (Stride == 1) {
+    if constexpr (Stride == 1 && N > 16) {
       TILEWORK_INDEPENDENT_ITERATIONS
       for (int k = 0; k < N; ++k) target(first, k) = static_cast<T>(source(first, k));
     } else {
-      // No load may pass a store that could alias it, so all loads go first.
+      // No load may pass a store that could alias it, so all loads go first. That is also how a
+      // CPU vectorises a loop so short that it is unrolled.
       T values[N];
       TILEWORK_UNROLL
       for (int k = 0; k < N; ++k) values[k] = static_cast<T>(source(first, k * Stride));

@@ -179,15 +179,22 @@ TEST(CpuSums, HaveTheSameBitsForEveryNumberOfThreads) {
   for (const std::size_t size : {9'001, 250'000, 5'000'011}) {
     const double expected =
         sum(Kokkos::DefaultHostExecutionSpace{}, elementwise(Wave{}, positions(size)));
-    Accesses accesses("sum");
-    accesses.require_length(size);
-    for (const std::size_t threads : {1, 3, 16, 255}) {
-      double total = 0;
-      using Step = Reduce<Total<double>, std::remove_const_t<decltype(waves)>, double>;
-      CpuKernel<Step> kernel({{}, waves, &total}, accesses, threads);
-      for (int worker = kernel.workers(); worker-- > 0;) kernel.work(worker);
-      kernel.finish();
-      EXPECT_EQ(total, expected) << size << " elements, " << threads << " threads";
+    for (const int threads : {1, 3, 16, 255}) {
+      // An operand too large for the cache makes each thread walk several stretches.
+      for (const std::size_t operand : {std::size_t{1}, detail::cpu::cache_bytes()}) {
+        Access room[1];
+        Accesses accesses("sum", room);
+        accesses.require_length(size);
+        accesses.add(&expected, operand, 1, Reach::anywhere, Effect::read);
+        double total = 0;
+        using Step = Reduce<Total<double>, std::remove_const_t<decltype(waves)>, double>;
+        const Step step{{}, waves, &total};
+        CpuKernel<Step> kernel(step, accesses);
+        const int workers = std::min(threads, kernel.blocks());
+        for (int worker = workers; worker-- > 0;) kernel.work(worker, workers);
+        kernel.finish();
+        EXPECT_EQ(total, expected) << size << " elements, " << threads << " threads";
+      }
     }
   }
 }
