@@ -49,7 +49,5 @@ function(tilework_add_workloads name)
 endfunction()
 
 foreach(family IN LISTS TILEWORK_WORKLOADS)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/workloads/${family}/CMakeLists.txt)
-    add_subdirectory(workloads/${family})
-  endif()
+  add_subdirectory(workloads/${family})
 endforeach()

@@ -29,7 +29,7 @@ std::vector<std::string> report_paths(const std::vector<std::string>& arguments)
     for (const auto& entry : fs::directory_iterator(argument)) {
       if (entry.path().extension() == ".json") inside.insert(entry.path());
     }
-    if (inside.empty()) throw BadInput(argument + ": the folder holds no .json file");
+    if (inside.empty()) refuse(argument, "the folder holds no .json file");
     for (const auto& path : inside) add(path);
   }
   return paths;

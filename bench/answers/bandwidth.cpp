@@ -3,7 +3,8 @@
 
 #include <cmath>
 
-#include "answers/text.hpp"
+#include "model/statistics.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Chart> bandwidth_charts(const Results& results, const Section& secti
     Chart chart{join({section.workload, axes_text(axes)}, " "), {}};
     for (const auto& [platform, hosts] : results.platforms) {
       Panel panel = panel_of(sizes, platform);
-      panel.title = results.name(platform);
+      panel.title = results.short_name(platform);
       panel.subtitle = platform.hardware;
       if (!panel.implementations.empty()) chart.panels.push_back(std::move(panel));
     }

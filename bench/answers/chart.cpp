@@ -7,7 +7,7 @@
 #include <limits>
 #include <sstream>
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -39,6 +39,20 @@ void draw_text(std::ostream& svg, double x, double y, const std::string& text,
   svg << "<text x='" << x << "' y='" << y << "' " << attributes << ">" << markup_text(text)
       << "</text>\n";
 }
+
+// SVG neither wraps nor clips text, so a name that may be wider than `room` is squeezed into it.
+void draw_name(std::ostream& svg, double x, double y, const std::string& name, double room,
+               int font_size, const std::string& attributes = "") {
+  constexpr double letter_width = 0.62;  // in font sizes, for a broad typeface
+  const bool fits = letter_width * font_size * static_cast<double>(name.size()) <= room;
+  draw_text(
+      svg, x, y, name,
+      join({"font-size='" + std::to_string(font_size) + "'", attributes,
+            fits ? "" : "lengthAdjust='spacingAndGlyphs' textLength='" + decimals(room, 0) + "'"},
+           " "));
+}
+
+std::string bold() { return "font-weight='600' fill='" + std::string(ink) + "'"; }
 
 void draw_line(std::ostream& svg, const std::vector<std::array<double, 2>>& points,
                const Stroke& stroke) {
@@ -134,9 +148,9 @@ class Plot {
 void draw_panel(std::ostream& svg, const Panel& panel, double width,
                 const std::vector<std::string>& all) {
   const Plot plot(panel, width);
-  draw_text(svg, Plot::left + 6, 20, panel.title,
-            "font-size='13' font-weight='600' fill='" + std::string(ink) + "'");
-  draw_text(svg, Plot::left + 6, 36, panel.subtitle);
+  const double indent = Plot::left + 6;
+  draw_name(svg, indent, 20, panel.title, width - indent, 13, bold());
+  draw_name(svg, indent, 36, panel.subtitle, width - indent, 11);
   plot.draw_axes(svg);
   // Backwards, so that ours lies above the peers.
   for (auto name = all.rbegin(); name != all.rend(); ++name) {
@@ -185,10 +199,11 @@ std::string colour_of(const std::string& implementation, const std::vector<std::
 
 std::string draw(const Chart& chart, const std::vector<std::string>& implementations) {
   std::ostringstream body;
-  const auto across = std::min(chart.panels.size(), panels_across);
+  const std::size_t count = chart.panels.size();
+  const std::size_t across = count == 4 ? 2 : std::min(count, panels_across);
   const double width = (chart_width - 2 * chart_margin) / static_cast<double>(across);
   double height = title_height;
-  for (std::size_t i = 0; i < chart.panels.size(); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     if (i % across == 0) height += panel_height;
     body << "<g transform='translate(" << chart_margin + width * static_cast<double>(i % across)
          << " " << height - panel_height << ")'>\n";
@@ -202,8 +217,7 @@ std::string draw(const Chart& chart, const std::vector<std::string>& implementat
       << height << "' font-family='system-ui, sans-serif' font-size='11' fill='" << faint_ink
       << "'>\n<title>" << markup_text(chart.title) << "</title>\n"
       << "<rect width='100%' height='100%' rx='8' fill='#fff'/>\n";
-  draw_text(svg, chart_margin, 26, chart.title,
-            "font-size='15' font-weight='600' fill='" + std::string(ink) + "'");
+  draw_name(svg, chart_margin, 26, chart.title, chart_width - 2 * chart_margin, 15, bold());
   svg << body.str() << "</svg>\n";
   return svg.str();
 }

@@ -9,7 +9,7 @@
 #include "answers/comparison.hpp"
 #include "answers/grid.hpp"
 #include "answers/hardware.hpp"
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

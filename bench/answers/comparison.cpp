@@ -11,8 +11,9 @@
 #include "answers/hardware.hpp"
 #include "answers/intervals.hpp"
 #include "answers/remarks.hpp"
-#include "answers/text.hpp"
 #include "model/errors.hpp"
+#include "model/statistics.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -54,13 +55,12 @@ class Matches {
     const auto file = [&](const auto& entries, auto slot) {
       for (const auto& entry : entries) {
         backends.insert(entry.backend);
-        if (!backend.empty() && backend != entry.backend && (backend != "gpu" || !on_gpu(entry)))
-          continue;
+        if (!backend.empty() && !means_backend(backend, entry.backend)) continue;
         found = true;
         const auto [place, is_new] = places_.emplace(key(entry, !backend.empty()), all.size());
         if (is_new) all.emplace_back();
         Outcome& outcome = all[place->second].*side;
-        if (outcome.*slot) throw BadInput(report.path + ": " + entry.name + " appears twice");
+        if (outcome.*slot) refuse(report.path, entry.name + " appears twice");
         outcome.id = outcome.*slot = &entry;
       }
     };
@@ -68,8 +68,8 @@ class Matches {
     file(report.failed, &Outcome::failure);
     file(report.skipped, &Outcome::skip);
     if (!backend.empty() && !found) {
-      throw BadInput(report.path + ": no case ran on " + backend + "; it has " +
-                     join({backends.begin(), backends.end()}, ", "));
+      refuse(report.path, "no case ran on " + backend + "; it has " +
+                              join({backends.begin(), backends.end()}, ", "));
     }
   }
 
@@ -199,7 +199,7 @@ Comparison compare(const Report& before, const Report& after, const CompareOptio
     comparison.cases.push_back(std::move(entry));
   }
   if (comparison.count(Change::added) == comparison.cases.size()) {
-    throw BadInput(before.path + ": the report has no case to compare against");
+    refuse(before.path, "the report has no case to compare against");
   }
 
   const auto shifts = estimate_shifts(pairs, options.confidence_percent / 100);

@@ -8,7 +8,7 @@
 #include "answers/hardware.hpp"
 #include "answers/remarks.hpp"
 #include "answers/results.hpp"
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -11,8 +11,8 @@
 #include "answers/hardware.hpp"
 #include "answers/host_list.hpp"
 #include "answers/remarks.hpp"
-#include "answers/text.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "answers/fleet_speed.hpp"
 #include "answers/remarks.hpp"
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

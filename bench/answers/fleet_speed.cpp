@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "answers/hardware.hpp"
-#include "answers/statistics.hpp"
-#include "answers/text.hpp"
+#include "model/statistics.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <string_view>
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

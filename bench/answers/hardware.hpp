@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "answers/text.hpp"
 #include "model/report.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 
-inline bool on_gpu(const CaseId& id) { return id.backend == "cuda" || id.backend == "hip"; }
+inline bool on_gpu(const CaseId& id) { return is_gpu_backend(id.backend); }
 
 /// The host's threads mean nothing to a case on a GPU, for which this is 0.
 inline int cpu_threads(const CaseId& id) { return on_gpu(id) ? 0 : id.threads; }

@@ -9,8 +9,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "answers/text.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -19,7 +19,7 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t max_host_length = 255;
 
-[[noreturn]] void refuse_hosts(const std::string& cause) { throw BadInput("--hosts: " + cause); }
+[[noreturn]] void refuse_hosts(const std::string& cause) { refuse("--hosts", cause); }
 
 void check_host_count(std::size_t count) {
   if (count > max_hosts) refuse_hosts("more than " + counted(max_hosts, "host"));

@@ -3,10 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "answers/hardware.hpp"
-#include "answers/statistics.hpp"
+#include "model/statistics.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -18,21 +17,17 @@ struct Estimate {
   double samples = 0;
 };
 
-double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 // Leaves out a fifth at each end, so that a disturbed launch neither moves nor blurs the result.
 Estimate trimmed_mean(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   const std::size_t cut = values.size() / 5;
   const auto kept = std::span(values).subspan(cut, values.size() - 2 * cut);
   for (double& value : values) value = std::clamp(value, kept.front(), kept.back());
-  const double centre = mean_of(values);
+  const double centre = mean(values);
   double squares = 1e-30;  // A coarse clock can make all samples equal.
   for (const double value : values) squares += (value - centre) * (value - centre);
   const auto count = static_cast<double>(kept.size());
-  return {mean_of(kept), squares / (count * (count - 1)), count - 1,
+  return {mean(kept), squares / (count * (count - 1)), count - 1,
           static_cast<double>(values.size())};
 }
 

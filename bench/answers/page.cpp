@@ -10,8 +10,8 @@
 #include "answers/page_style.hpp"
 #include "answers/portability.hpp"
 #include "answers/spread.hpp"
-#include "answers/statistics.hpp"
-#include "answers/text.hpp"
+#include "model/statistics.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -89,7 +89,7 @@ class Page {
     html_ << "<div class=card><table><thead><tr><th class=text>platform<th class=text>hardware"
              "<th class=text>hosts<th class=text>build<tbody>\n";
     for (const auto& [platform, hosts] : results_.platforms) {
-      html_ << "<tr>" << element("th", results_.name(platform), "class=strong");
+      html_ << "<tr>" << element("th", results_.short_name(platform), "class=strong");
       for (const auto& text : {platform.hardware, first_few({hosts.begin(), hosts.end()}),
                                build_text(results_.builds[platform.build])}) {
         html_ << element("td", text, "class='text wrap'");
@@ -117,13 +117,14 @@ class Page {
     for (const Problem* problem : section.problems) {
       for (const auto& [platform, cells] : problem->cells) platforms.insert(platform);
     }
-    html_ << "<div class=card><table><thead><tr><th><th>";
+    html_ << "<div class=card><table" << (platforms.size() > 3 ? " class=crowded" : "")
+          << "><thead><tr><th><th>";
     for (const Platform& platform : platforms) {
       html_ << element("th", results_.name(platform), "colspan=4 class=first");
     }
     html_ << "<tr><th><th>";
     for (std::size_t i = 0; i < platforms.size(); ++i) {
-      html_ << "<th class=first>time<th>GB/s<th>of copy limit<th>vs peer";
+      html_ << "<th class=first>time<th>GB/s<th>of copy<th>vs peer";
     }
     for (const Problem* problem : section.problems) {
       start_group(section.label(*problem));
@@ -163,7 +164,7 @@ class Page {
     const auto lead = results_.lead(problem, platform, impl);
     html_ << (lead ? element("td", ratio_text(lead->ratio) + "×",
                              "title='against " + markup_text(lead->peer) +
-                                 (lead->ratio < 1 ? "' class=loss" : "' class=win"))
+                                 (lead->ratio < 0.995 ? "' class=loss" : "' class=win"))
                    : "<td>");
   }
 

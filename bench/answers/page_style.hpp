@@ -42,6 +42,8 @@ tbody th, th[colspan], .text { text-align: left; }
 .dot { display: inline-block; width: 9px; height: 9px; margin-right: 6px; border-radius: 50%; }
 .bar { display: inline-block; width: 48px; height: 9px; margin-left: 6px; background: #e9edf2; }
 .bar i { display: block; height: 100%; }
+.crowded .bar { display: none; }
+.crowded td, .crowded th { padding-inline: 4px; }
 .mark { display: inline-block; width: 8px; text-align: left; }
 td svg { display: block; }
 </style>

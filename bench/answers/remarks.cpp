@@ -1,7 +1,7 @@
 // Words the failures, skipped cases and warnings of reports.
 #include "answers/remarks.hpp"
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 

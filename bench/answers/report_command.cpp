@@ -10,8 +10,8 @@
 #include "answers/csv.hpp"
 #include "answers/page.hpp"
 #include "answers/table.hpp"
-#include "answers/text.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

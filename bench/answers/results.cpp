@@ -7,7 +7,8 @@
 #include <cstring>
 
 #include "answers/hardware.hpp"
-#include "answers/text.hpp"
+#include "model/statistics.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -149,19 +150,28 @@ std::vector<std::string> Results::implementations() const {
   return names;
 }
 
-std::string Results::name(const Platform& platform) const {
-  bool hardware_varies = false;
-  bool build_varies = false;
-  for (const auto& [other, hosts] : platforms) {
-    if (other.backend != platform.backend) continue;
-    hardware_varies |= other.hardware != platform.hardware;
-    build_varies |= other.hardware == platform.hardware && other.build != platform.build;
-  }
+std::string Results::short_name(const Platform& platform) const {
+  const bool build_varies = std::any_of(platforms.begin(), platforms.end(), [&](const auto& entry) {
+    const Platform& other = entry.first;
+    return other.backend == platform.backend && other.hardware == platform.hardware &&
+           other.build != platform.build;
+  });
   const bool threaded = platform.backend != "serial" && platform.threads > 0;
   return join({platform.backend, threaded ? counted(platform.threads, "thread") : "",
-               hardware_varies ? platform.hardware : "",
                build_varies ? "build " + std::to_string(platform.build + 1) : ""},
               ", ");
+}
+
+std::string Results::telling_hardware(const Platform& platform) const {
+  for (const auto& [other, hosts] : platforms) {
+    if (other.backend == platform.backend && other.hardware != platform.hardware)
+      return platform.hardware;
+  }
+  return {};
+}
+
+std::string Results::name(const Platform& platform) const {
+  return join({short_name(platform), telling_hardware(platform)}, ", ");
 }
 
 std::optional<Results::Lead> Results::lead(const Problem& problem, const Platform& platform,

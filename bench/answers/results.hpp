@@ -91,7 +91,11 @@ struct Results {
   /// "tilework" first, then our others, then the peers.
   [[nodiscard]] std::vector<std::string> implementations() const;
 
-  /// A short name that tells the platform from the others: "openmp, 16 threads".
+  /// What tells the platform from the others on its hardware: "openmp, 16 threads".
+  [[nodiscard]] std::string short_name(const Platform& platform) const;
+  /// Its hardware, if its backend also ran on other hardware.
+  [[nodiscard]] std::string telling_hardware(const Platform& platform) const;
+  /// Both together.
   [[nodiscard]] std::string name(const Platform& platform) const;
 
   struct Lead {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

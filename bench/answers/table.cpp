@@ -9,7 +9,7 @@
 #include "answers/portability.hpp"
 #include "answers/results.hpp"
 #include "answers/spread.hpp"
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -33,12 +33,15 @@ class SpeedTable {
         squeeze_(squeeze),
         grid_(layout()) {
     Grid::Cells titles{""};
+    Grid::Cells models{""};
     Grid::Cells heads{""};
     for (const Platform& platform : platforms) {
-      titles.push_back(results.name(platform));
+      titles.push_back(results.short_name(platform));
+      models.push_back(results.telling_hardware(platform));
       heads.insert(heads.end(), {"time", "GB/s", "copy ", "vs peer"});
     }
     grid_.add_titles(titles);
+    if (!join(models, "").empty()) grid_.add_titles(models);
     grid_.add(heads);
     for (const Section& section : results.sections()) add_section(section);
   }
@@ -132,7 +135,7 @@ void print_platforms(std::ostream& out, const Results& results) {
     grid.add_heading("build" + number + ": " + build_text(results.builds[build]));
     for (const auto& [platform, hosts] : results.platforms) {
       if (platform.build != build) continue;
-      grid.add({"  " + results.name(platform), platform.hardware,
+      grid.add({"  " + results.short_name(platform), platform.hardware,
                 first_few({hosts.begin(), hosts.end()})});
     }
     out << grid.text();

@@ -7,7 +7,8 @@
 #include <map>
 #include <string_view>
 
-#include "driver/refusal.hpp"
+#include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "answers/text.hpp"
-#include "driver/refusal.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

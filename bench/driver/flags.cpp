@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "answers/text.hpp"
 #include "driver/rank.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

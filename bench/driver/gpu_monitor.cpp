@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "driver/refusal.hpp"
 #include "driver/suite.hpp"
+#include "model/errors.hpp"
 
 namespace tilework::bench {
 namespace {

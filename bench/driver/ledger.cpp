@@ -5,9 +5,9 @@
 #include <csignal>
 #include <filesystem>
 
-#include "answers/text.hpp"
 #include "driver/expectations.hpp"
-#include "driver/refusal.hpp"
+#include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -108,6 +108,7 @@ void Ledger::take_over(const Report& earlier) {
   for (const auto* omissions : {&earlier.failed, &earlier.skipped}) {
     for (const Omission& omission : *omissions) omissions_[index_of(omission)] = omission;
   }
+  context_.measured_seconds = std::max(context_.measured_seconds, earlier.context.measured_seconds);
   for (const Flag& earlier_flag : earlier.context.flags) flag(earlier_flag);
 }
 

@@ -28,6 +28,7 @@ class Ledger {
   /// A reply with a kind takes the case's row away for good.
   void record(std::size_t index, const Reply& reply);
   void record_copy(std::size_t index, double time);
+  void record_seconds(double seconds) { context_.measured_seconds += seconds; }
   void flag(const Flag& flag);
 
   /// Puts all that was recorded on disk.

@@ -2,17 +2,17 @@
 #include <algorithm>
 #include <ostream>
 
-#include "answers/text.hpp"
 #include "driver/commands.hpp"
 #include "driver/installation.hpp"
-#include "driver/refusal.hpp"
+#include "driver/spelling.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
 
 void append_new(std::vector<std::string>& names, const std::string& name) {
-  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  if (!contains(names, name)) names.push_back(name);
 }
 
 std::string axis_text(const Axis& axis) {

@@ -2,7 +2,7 @@
 #include "driver/machine.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <map>
@@ -85,22 +85,30 @@ std::uint64_t last_level_cache(const std::string& root, const std::vector<int>& 
   return kibibytes > 0 ? static_cast<std::uint64_t>(kibibytes * 1024) : typical;
 }
 
-/// The tightest limit in `file` of this process's control group (version 2) and those above it.
-/// A file holds "max", a number, or a quota and its period.
-double group_limit(const std::string& root, const std::string& file) {
-  double limit = std::numeric_limits<double>::infinity();
-  std::string group = field_of(root + "/proc/self/cgroup", "0::") + "/";
-  group.erase(0, group.find('/'));
-  for (; !group.empty(); group.erase(group.rfind('/'))) {
-    std::string path = root + "/sys/fs/cgroup";
-    std::ifstream values(path.append(group, 0, group.rfind('/') + 1).append(file));
-    double amount = 0;
-    double period = 1;
-    if (!(values >> amount)) continue;
-    values >> period;
-    limit = std::min(limit, amount / period);
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The folders of this process's control groups, and of those above them. Version 2 has one tree;
+/// version 1 has a tree for each set of controllers, as in the line "4:cpu,cpuacct:/job".
+std::vector<std::filesystem::path> control_groups(const std::string& root) {
+  std::vector<std::filesystem::path> folders;
+  std::ifstream lines(root + "/proc/self/cgroup");
+  for (std::string number, tree, group; std::getline(lines, number, ':') &&
+                                        std::getline(lines, tree, ':') &&
+                                        std::getline(lines, group);) {
+    std::filesystem::path folder = folders.emplace_back(root + "/sys/fs/cgroup/" + tree);
+    for (const auto& name : std::filesystem::path(group).relative_path()) {
+      folders.push_back(folder /= name);
+    }
   }
-  return limit;
+  return folders;
+}
+
+/// A file holds a number, or a quota and its period. "max" and -1 stand for no limit.
+double limit_in(const std::filesystem::path& file) {
+  double amount = 0;
+  double period = 1;
+  std::ifstream(file) >> amount >> period;
+  return amount > 0 ? amount / period : unlimited;
 }
 
 }  // namespace
@@ -115,11 +123,18 @@ Resources find_resources(const std::vector<int>& affinity, const std::string& ro
   found.machine.llc_bytes = last_level_cache(root, affinity);
   found.machine.affinity = affinity;
   found.cores = group_by_core(root, affinity);
-  found.usable_cores = static_cast<int>(std::clamp(std::floor(group_limit(root, "cpu.max")), 1.0,
-                                                   static_cast<double>(found.cores.size())));
   found.online_cpus = static_cast<int>(online.size());
-  found.usable_memory =
-      static_cast<std::uint64_t>(std::min(memory, group_limit(root, "memory.max")));
+  auto usable_cores = static_cast<double>(found.cores.size());
+  double usable_memory = memory;
+  for (const auto& group : control_groups(root)) {
+    const double period = leading_number(first_line(group / "cpu.cfs_period_us"));
+    usable_cores = std::min({usable_cores, limit_in(group / "cpu.max"),
+                             limit_in(group / "cpu.cfs_quota_us") / std::max(period, 1.0)});
+    usable_memory = std::min(
+        {usable_memory, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
+  }
+  found.usable_cores = std::max(1, static_cast<int>(usable_cores));
+  found.usable_memory = static_cast<std::uint64_t>(usable_memory);
   return found;
 }
 

@@ -1,11 +1,12 @@
 // The command line of tilework-bench.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 
-#include "answers/command_line.hpp"
-#include "answers/text.hpp"
+#include "answers/commands.hpp"
 #include "driver/commands.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -42,6 +43,63 @@ void add_list_command(CLI::App& app, ListOptions& options, int& exit_code) {
   command->callback([&] { exit_code = list_command(options, std::cout); });
 }
 
+void add_report_command(CLI::App& app, ReportOptions& options, int& exit_code) {
+  auto* command = app.add_subcommand("report", "Merge reports into a table, a page or CSV");
+  command->add_option("REPORT", options.reports, "Reports, or folders of them")->required();
+  command->add_option("--html", options.html, "Write one page that opens offline")
+      ->type_name("FILE");
+  command->add_option("--csv", options.csv, "Write a line for each case of each report")
+      ->type_name("FILE");
+  command->add_option("--svg", options.svg_folder, "Write each chart of the page as a file")
+      ->type_name("FOLDER");
+  command->callback([&] { exit_code = report_command(options, std::cout); });
+}
+
+void add_compare_command(CLI::App& app, CompareOptions& options, int& exit_code) {
+  auto* command = app.add_subcommand("compare", "Say which cases became faster or slower");
+  command->add_option("OLD", options.old_report, "The report to compare against")->required();
+  command->add_option("NEW", options.new_report, "The report to judge")->required();
+  command->add_option("--threshold", options.threshold_percent, "Least change that matters")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command->add_option("--confidence", options.confidence_percent, "For all cases together")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  auto* old_backend =
+      command->add_option("--old-backend", options.old_backend, "Pair this backend of OLD...");
+  auto* new_backend =
+      command->add_option("--new-backend", options.new_backend, "...with this backend of NEW");
+  old_backend->needs(new_backend);
+  new_backend->needs(old_backend);
+  command->add_option("--junit", options.junit, "Write JUnit XML")->type_name("FILE");
+  command->callback([&] { exit_code = compare_command(options, std::cout); });
+}
+
+void add_fleet_command(CLI::App& app, FleetOptions& options, int& exit_code) {
+  auto* command = app.add_subcommand("fleet", "Give a verdict on each host of a cluster");
+  command->add_option("REPORT", options.reports, "Reports, or folders of them")->required();
+  command->add_option("--baseline", options.baseline, "Reports of healthy nodes, or folders")
+      ->type_name("REPORT");
+  // Without this, CLI11 would take the reports that follow for more hosts.
+  command->add_option("--hosts", options.hosts, "Hosts that must report: gpu[01-16], or a file")
+      ->type_name("LIST")
+      ->allow_extra_args(false);
+  command->add_option("--threshold", options.threshold_percent, "Least extra time that matters")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command->add_flag("--all", options.all, "List every host and finding, however many");
+  command->callback([&, command] {
+    // In `--baseline old/* new/*`, CLI11 takes all but the last file for the baseline.
+    const auto& order = command->parse_order();
+    if (options.baseline.size() > 1 && options.reports.size() == 1 &&
+        std::find(order.begin(), order.end(), command->get_option("--baseline")) <
+            std::find(order.begin(), order.end(), command->get_option("REPORT"))) {
+      throw BadInput("it is unclear where --baseline ends; put the reports to judge before it");
+    }
+    exit_code = fleet_command(options, std::cout);
+  });
+}
+
 }  // namespace
 }  // namespace tilework::bench
 
@@ -57,9 +115,15 @@ int main(int argc, char** argv) {
   int exit_code = exit_fine;
   RunOptions run_options;
   ListOptions list_options;
+  ReportOptions report_options;
+  CompareOptions compare_options;
+  FleetOptions fleet_options;
+  // Each command runs while `app` parses.
   add_run_command(app, run_options, exit_code);
   add_list_command(app, list_options, exit_code);
-  add_answer_commands(app, exit_code);
+  add_report_command(app, report_options, exit_code);
+  add_compare_command(app, compare_options, exit_code);
+  add_fleet_command(app, fleet_options, exit_code);
   try {
     app.parse(argc, argv);
     if (!app.get_subcommands().empty()) return exit_code;

@@ -6,20 +6,17 @@
 #include <algorithm>
 #include <set>
 
-#include "answers/text.hpp"
 #include "driver/problems.hpp"
-#include "driver/refusal.hpp"
+#include "driver/spelling.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
 
-bool holds(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 bool names_backend(const std::vector<std::string>& names, const std::string& backend) {
-  return names.empty() || holds(names, backend) || (is_gpu_backend(backend) && holds(names, "gpu"));
+  const auto means_it = [&](const std::string& name) { return means_backend(name, backend); };
+  return names.empty() || std::any_of(names.begin(), names.end(), means_it);
 }
 
 /// POSIX's, because <regex> is slow to compile and overflows the stack on long patterns.
@@ -57,31 +54,37 @@ struct Setting {
 class Planner {
  public:
   Planner(const Suite& suite, const Allocation& allocation)
-      : suite_(suite), allocation_(allocation), filter_(suite.filter), expander_(suite.path) {
-    for (const WorkloadInfo& workload : allocation.catalogue.workloads) {
-      workload_names_.push_back(workload.name);
-    }
-  }
+      : suite_(suite), allocation_(allocation), filter_(suite.filter), expander_(suite.path) {}
 
   std::vector<PlannedCase> plan() {
     for (const Entry& entry : suite_.entries) {
       place_ = "cases[" + std::to_string(&entry - suite_.entries.data()) + "]";
-      for (const std::string& name : entry.workloads.items) {
-        if (entry.optional && !holds(workload_names_, name)) continue;
-        require_known(entry.workloads.place, "workload", name, workload_names_);
-        const auto found = std::find(workload_names_.begin(), workload_names_.end(), name);
-        add_workload(entry, allocation_.catalogue.workloads[found - workload_names_.begin()]);
-      }
+      for (const std::string& name : entry.workloads.items) add_workloads(entry, name);
     }
     if (cases_.empty()) refuse("cases", "none is left after the filter and the choice of backends");
     return std::move(cases_);
   }
 
  private:
+  /// "vector.*" stands for all that start alike.
+  void add_workloads(const Entry& entry, const std::string& name) {
+    const bool is_family = name.ends_with('*');
+    const std::string start = name.substr(0, name.size() - 1);
+    std::vector<std::string> known;
+    bool is_found = false;
+    for (const WorkloadInfo& workload : allocation_.catalogue.workloads) {
+      known.push_back(workload.name);
+      if (is_family ? !workload.name.starts_with(start) : workload.name != name) continue;
+      is_found = true;
+      add_workload(entry, workload);
+    }
+    if (!is_found && !entry.optional) require_known(entry.workloads.place, "workload", name, known);
+  }
+
   void add_workload(const Entry& entry, const WorkloadInfo& workload) {
     std::vector<std::string> known = {"all"};
     for (const ImplementationInfo& impl : workload.implementations) {
-      if (!holds(known, impl.name)) known.push_back(impl.name);
+      if (!contains(known, impl.name)) known.push_back(impl.name);
     }
     for (const std::string& name : entry.impls.items) {
       if (entry.optional) break;
@@ -185,7 +188,6 @@ class Planner {
   const Allocation& allocation_;
   Filter filter_;
   ProblemExpander expander_;
-  std::vector<std::string> workload_names_;
   std::string place_;
   double count_ = 0;
   std::vector<PlannedCase> cases_;
@@ -201,7 +203,7 @@ std::vector<std::string> resolve_backends(const Values& names, const Catalogue& 
   }
   for (const std::string& name : names.items) {
     if (std::none_of(chosen.begin(), chosen.end(),
-                     [&](const std::string& backend) { return names_backend({name}, backend); })) {
+                     [&](const std::string& backend) { return means_backend(name, backend); })) {
       refuse(names.place, "the backend " + in_quotes(name) + " is not built; this build has " +
                               join(catalogue.backends, ", "));
     }

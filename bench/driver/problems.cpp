@@ -5,7 +5,9 @@
 #include <fstream>
 
 #include "driver/axis_value.hpp"
-#include "driver/refusal.hpp"
+#include "driver/spelling.hpp"
+#include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <string>
 
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 

@@ -1,17 +1,10 @@
 // Learns the rank from the launcher's environment, without linking MPI.
 #include "driver/rank.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
 #include <sstream>
-#include <system_error>
-
-#include "model/errors.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -76,15 +69,6 @@ void find_rank(Context& context) {
   context.local_ranks = std::max(context.local_ranks, context.local_rank + 1);
 }
 
-std::string path_for_rank(const std::string& path, const Context& context) {
-  std::error_code ignored;
-  if (context.ranks <= 1 || std::filesystem::is_other(path, ignored)) return path;
-  std::filesystem::path own = path;
-  own.replace_filename(own.stem().string() + ".rank" + std::to_string(context.rank) +
-                       own.extension().string());
-  return own.string();
-}
-
 bool has_private_gpus(const Context& context) {
   return environment_number("SLURM_GPUS_ON_NODE", 0) > std::ssize(context.machine.gpus);
 }
@@ -99,26 +83,6 @@ std::vector<int> gpus_for_rank(const Context& context, bool all) {
     own.push_back(gpu);
   }
   return own;
-}
-
-Turn::Turn(const Context& context, bool times_cpu) {
-  if (context.ranks <= 1) return;
-  // Not TMPDIR, which may be shared between nodes or private to a rank.
-  const std::string path = "/tmp/tilework-bench-" + std::to_string(getuid()) + ".lock";
-  file_ = open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-  struct flock byte_of_job {};
-  byte_of_job.l_type = times_cpu ? F_WRLCK : F_RDLCK;
-  byte_of_job.l_start = static_cast<off_t>(std::hash<std::string>{}(context.job) % (1U << 30U));
-  byte_of_job.l_len = 1;
-  while (file_ < 0 || fcntl(file_, F_SETLKW, &byte_of_job) != 0) {
-    if (errno == EINTR) continue;
-    throw BadInput("cannot lock " + path + ", through which the ranks of a node take turns: " +
-                   std::generic_category().message(errno));
-  }
-}
-
-Turn::~Turn() {
-  if (file_ >= 0) close(file_);
 }
 
 }  // namespace tilework::bench

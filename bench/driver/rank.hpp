@@ -1,4 +1,4 @@
-// This process's place in a job of srun or mpirun, and how it shares its node with other ranks.
+// This process's place in a job of srun or mpirun, and its share of the GPUs.
 #pragma once
 
 #include <string>
@@ -17,26 +17,10 @@ int environment_number(const char* name, int fallback);
 /// Fills in the host name, the job and the ranks.
 void find_rank(Context& context);
 
-/// "out.json" becomes "out.rank3.json" in a job of several ranks.
-std::string path_for_rank(const std::string& path, const Context& context);
-
 /// Whether the launcher has given each rank GPUs that the others of its node cannot see.
 bool has_private_gpus(const Context& context);
 
 /// The GPU that this rank takes, or with `all` its share of them, as indices into `machine.gpus`.
 std::vector<int> gpus_for_rank(const Context& context, bool all);
-
-/// Waits for this rank's turn on its node, and holds it while it lives. A CPU's turn excludes all
-/// other turns; the others may overlap.
-class Turn {
- public:
-  Turn(const Context& context, bool times_cpu);
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn();
-
- private:
-  int file_ = -1;
-};
 
 }  // namespace tilework::bench

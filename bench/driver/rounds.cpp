@@ -3,18 +3,15 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <limits>
 #include <list>
-#include <numeric>
 #include <optional>
 #include <tuple>
 
-#include "answers/statistics.hpp"
 #include "driver/gpu_monitor.hpp"
 #include "driver/placement.hpp"
 #include "driver/progress.hpp"
-#include "driver/rank.hpp"
+#include "driver/turn.hpp"
+#include "model/statistics.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -127,7 +124,7 @@ class Sampler {
  private:
   [[nodiscard]] bool is_due(std::size_t index) const {
     return ledger_.is_live(index) && std::ssize(ledger_.row(index).samples) == round_ &&
-           (round_ == 0 || spent_seconds_ < measure_.seconds);
+           (round_ == 0 || ledger_.context().measured_seconds < measure_.seconds);
   }
 
   [[nodiscard]] bool lacks_copy(std::size_t index) const {
@@ -199,8 +196,8 @@ class Sampler {
       has_own_threads_ = planned.own_threads;
     }
     Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds);
-    spent_seconds_ +=
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    ledger_.record_seconds(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     return reply;
   }
 
@@ -212,22 +209,11 @@ class Sampler {
   Progress progress_;
   std::map<Place, Indices> groups_;
   int round_ = 0;
-  double spent_seconds_ = 0;  // not counting the wait for a turn
   std::optional<WorkerProcess> worker_;
   bool has_own_threads_ = false;
 };
 
 }  // namespace
-
-double relative_uncertainty(const std::vector<double>& samples) {
-  if (samples.size() < 2) return std::numeric_limits<double>::infinity();
-  const std::vector<double> values = logarithms(samples);
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return t_critical(0.025, count - 1) * std::sqrt(squares / (count - 1) / count);
-}
 
 void measure_in_rounds(const std::vector<Run>& runs, std::vector<Ledger>& ledgers) {
   std::list<Sampler> samplers;

@@ -8,9 +8,6 @@
 
 namespace tilework::bench {
 
-/// Half the width of the samples' 95% confidence interval, relative to their mean.
-double relative_uncertainty(const std::vector<double>& samples);
-
 /// A suite as planned for one worker.
 struct Run {
   std::string program;

@@ -2,31 +2,30 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
-#include <filesystem>
 #include <iostream>
 #include <sstream>
-#include <tilework/io/files.hpp>
 
 #include "answers/table.hpp"
-#include "answers/text.hpp"
 #include "driver/commands.hpp"
 #include "driver/flags.hpp"
 #include "driver/gpu_monitor.hpp"
 #include "driver/installation.hpp"
 #include "driver/placement.hpp"
 #include "driver/rank.hpp"
-#include "driver/refusal.hpp"
+#include "driver/report_paths.hpp"
 #include "driver/rounds.hpp"
+#include "driver/turn.hpp"
 #include "model/affinity.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
 
-std::string utc_now(const char* format) {
+std::string utc_now() {
   const std::time_t now = std::time(nullptr);
   std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), format, std::gmtime(&now));
+  std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now));
   return text.data();
 }
 
@@ -93,38 +92,6 @@ void print_plan(const Run& run, std::ostream& out) {
   for (const Flag& flag : run.context.flags) out << "warning: " << flag.detail << '\n';
 }
 
-/// A name that no earlier report has: ranks agree on the job, though not on the time.
-std::string default_report_path(const Run& run, std::size_t worker_index) {
-  const Context& context = run.context;
-  std::string tag =
-      context.ranks > 1 && !context.job.empty() ? context.job : utc_now("%Y%m%d-%H%M%S");
-  if (context.ranks == 1 && !context.job.empty()) tag += "-" + context.job;
-  if (worker_index > 0) tag += "-worker" + std::to_string(worker_index + 1);
-  std::replace(tag.begin(), tag.end(), '/', '-');
-  const std::string stem =
-      "tilework-" + std::filesystem::path(run.suite.path).stem().string() + "-" + tag;
-  std::string path = path_for_rank(stem + ".json", context);
-  for (int number = 2; std::filesystem::exists(path); ++number) {
-    path = path_for_rank(stem + "-" + std::to_string(number) + ".json", context);
-  }
-  return path;
-}
-
-void require_no_input(const std::string& path, const Run& run) {
-  std::set<std::string> inputs = {run.suite.path, run.program};
-  for (const PlannedCase& planned : run.cases) {
-    for (const Case::Setting& setting : planned.values.settings) {
-      if (setting.value.starts_with('/')) inputs.insert(setting.value);
-    }
-  }
-  for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(path, input, ignored)) {
-      refuse(path, "the report would replace an input of this run");
-    }
-  }
-}
-
 /// One piece of text, so that the lines of ranks do not mix.
 std::string rank_summary(const Report& report) {
   const Context& context = report.context;
@@ -141,26 +108,6 @@ std::string rank_summary(const Report& report) {
   text << who << counted(report.rows.size(), "case") << " measured, " << report.failed.size()
        << " failed; report: " << report.path << '\n';
   return text.str();
-}
-
-/// Empty where the user named none.
-std::vector<std::string> chosen_report_paths(const RunOptions& options,
-                                             const std::vector<Run>& runs) {
-  if (!options.outputs.empty() && options.outputs.size() != runs.size()) {
-    refuse("-o", "give it once for each --worker");
-  }
-  std::vector<std::string> paths;
-  std::set<std::filesystem::path> files;
-  for (const std::string& output : options.outputs) {
-    if (std::filesystem::is_directory(output)) refuse(output, "-o takes a file, not a folder");
-    const std::string& path = paths.emplace_back(path_for_rank(output, runs[0].context));
-    io::require_writable(path);
-    for (const Run& run : runs) require_no_input(path, run);
-    if (!files.insert(std::filesystem::absolute(path).lexically_normal()).second) {
-      refuse(path, "each worker needs a report of its own");
-    }
-  }
-  return paths;
 }
 
 int print_outcome(const std::vector<Report>& reports, std::ostream& out) {
@@ -186,7 +133,7 @@ int print_outcome(const std::vector<Report>& reports, std::ostream& out) {
 
 int run_command(const RunOptions& options, std::ostream& out) {
   // Equal dates tell `compare` that the runs took turns.
-  const std::string date = utc_now("%FT%TZ");
+  const std::string date = utc_now();
   std::vector<Run> runs;
   for (const std::string& worker : options.workers)
     runs.push_back(prepare_run(options, worker, date));
@@ -196,10 +143,9 @@ int run_command(const RunOptions& options, std::ostream& out) {
     return exit_fine;
   }
 
-  std::vector<std::string> paths = chosen_report_paths(options, runs);
+  const std::vector<std::string> paths = choose_report_paths(options.outputs, runs);
   std::vector<Ledger> ledgers;
   for (const Run& run : runs) {
-    if (paths.size() == ledgers.size()) paths.push_back(default_report_path(run, ledgers.size()));
     Ledger& ledger = ledgers.emplace_back(run.cases, run.context, paths[ledgers.size()]);
     if (options.resume) ledger.resume();
   }

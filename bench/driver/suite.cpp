@@ -4,9 +4,10 @@
 #include <cmath>
 
 #include "driver/axis_value.hpp"
-#include "driver/refusal.hpp"
+#include "driver/spelling.hpp"
 #include "model/errors.hpp"
 #include "model/json.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 
@@ -138,7 +139,7 @@ Entry read_entry(const Json& object, const std::string& place, Entry entry) {
   const Section section(object, place);
   section.require("workload");
   for (const auto& item : object.items()) {
-    if (std::find(entry_keys.begin(), entry_keys.end(), item.key()) != entry_keys.end()) continue;
+    if (contains(entry_keys, item.key())) continue;
     entry.axes[item.key()] = section.values(item.key());
   }
   entry.workloads = section.values("workload");

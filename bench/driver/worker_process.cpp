@@ -16,8 +16,8 @@
 #include <iostream>
 #include <system_error>
 
-#include "answers/text.hpp"
 #include "model/affinity.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -12,10 +12,6 @@ namespace tilework::bench {
 
 inline constexpr const char* copy_limit_workload = "memory.copy";
 
-inline bool is_gpu_backend(const std::string& backend) {
-  return backend == "cuda" || backend == "hip";
-}
-
 struct TypeInfo {
   std::string name;
   std::size_t bytes = 0;

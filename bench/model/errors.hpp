@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace tilework::bench {
 
@@ -15,5 +16,9 @@ constexpr int exit_too_noisy = 4;
 struct BadInput : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+[[noreturn]] inline void refuse(const std::string& place, const std::string& cause) {
+  throw BadInput(place + ": " + cause);
+}
 
 }  // namespace tilework::bench

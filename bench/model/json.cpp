@@ -32,9 +32,9 @@ class StructureCheck {
     auto& keys = levels_.back().keys;
     const bool repeated = std::find(keys.begin(), keys.end(), name) != keys.end();
     keys.push_back(name);
-    if (repeated) throw BadInput(place() + ": repeated key");
+    if (repeated) refuse(place(), "repeated key");
     if (keys.size() > most_keys) {
-      throw BadInput(place() + ": more than the limit of " + std::to_string(most_keys) + " keys");
+      refuse(place(), "more than the limit of " + std::to_string(most_keys) + " keys");
     }
     return true;
   }
@@ -59,8 +59,7 @@ class StructureCheck {
   bool open() {
     value();
     if (levels_.size() == deepest_nesting) {
-      throw BadInput(place() + ": nested deeper than the limit of " +
-                     std::to_string(deepest_nesting));
+      refuse(place(), "nested deeper than the limit of " + std::to_string(deepest_nesting));
     }
     levels_.emplace_back();
     return true;
@@ -99,20 +98,18 @@ std::string read_text(const std::string& path, std::size_t most_mebibytes) {
 
 }  // namespace
 
-Json read_json(const std::string& path, std::size_t most_mebibytes) {
-  try {
-    const std::string text = read_text(path, most_mebibytes);
-    if (text.empty()) throw BadInput("the file is empty");
-    if (text.find('\0') != std::string::npos) {
-      throw BadInput("holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
-    }
-    StructureCheck check;
-    Json::sax_parse(text, &check, Json::input_format_t::json, /*strict=*/true,
-                    /*ignore_comments=*/true);
-    return parse_json(text);
-  } catch (const BadInput& error) {
-    throw BadInput(path + ": " + error.what());
+Json read_json(const std::string& path, std::size_t most_mebibytes) try {
+  const std::string text = read_text(path, most_mebibytes);
+  if (text.empty()) throw BadInput("the file is empty");
+  if (text.find('\0') != std::string::npos) {
+    throw BadInput("holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
   }
+  StructureCheck check;
+  Json::sax_parse(text, &check, Json::input_format_t::json, /*strict=*/true,
+                  /*ignore_comments=*/true);
+  return parse_json(text);
+} catch (const BadInput& error) {
+  refuse(path, error.what());
 }
 
 Json parse_json(const std::string& text) {

@@ -27,7 +27,7 @@ void read_field(const Json& object, const char* key, T& field) {
   try {
     found->get_to(field);
   } catch (const std::exception& error) {
-    throw BadInput(std::string(key) + ": " + error.what());
+    refuse(key, error.what());
   }
 }
 

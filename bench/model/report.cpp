@@ -6,13 +6,14 @@
 #include <tilework/io/files.hpp>
 
 #include "model/machine_json.hpp"
+#include "model/statistics.hpp"
 
 namespace tilework::bench {
 
 TILEWORK_JSON_FIELDS(Machine, cpu, cores, memory_bytes, llc_bytes, affinity, gpus)
 TILEWORK_JSON_FIELDS(Flag, kind, detail)
-TILEWORK_JSON_FIELDS(Context, date, host_name, complete, job, rank, ranks, local_rank, local_ranks,
-                     machine, build, flags)
+TILEWORK_JSON_FIELDS(Context, date, host_name, complete, measured_seconds, job, rank, ranks,
+                     local_rank, local_ranks, machine, build, flags)
 TILEWORK_JSON_FIELDS(CaseId, name, workload, backend, impl, peer, threads, cache, device)
 
 namespace {
@@ -73,26 +74,20 @@ bool are_times(const std::vector<double>& samples) {
                      [](double time) { return std::isfinite(time) && time > 0; });
 }
 
-void append_list(std::string& text, const std::string& key,
-                 const std::vector<std::string_view>& items) {
+template <class Item, class Format>
+void append_list(std::string& text, const std::string& key, const std::vector<Item>& items,
+                 Format format) {
   text += ",\n\"" + key + "\": [";
-  for (const std::string_view& item : items) {
-    text += &item == items.data() ? "\n  " : ",\n  ";
-    text += item;
-  }
+  for (const Item& item : items)
+    text.append(&item == items.data() ? "\n  " : ",\n  ") += format(item);
   text += items.empty() ? "]" : "\n]";
 }
 
-void append_omissions(std::string& text, const std::string& key,
-                      const std::vector<Omission>& omissions) {
-  std::vector<std::string> items;
-  for (const Omission& omission : omissions) {
-    Json object = id_json(omission);
-    object["kind"] = omission.kind;
-    object["reason"] = omission.reason;
-    items.push_back(format_json(object));
-  }
-  append_list(text, key, {items.begin(), items.end()});
+std::string omission_text(const Omission& omission) {
+  Json object = id_json(omission);
+  object["kind"] = omission.kind;
+  object["reason"] = omission.reason;
+  return format_json(object);
 }
 
 std::string context_text(const Context& context) {
@@ -101,16 +96,6 @@ std::string context_text(const Context& context) {
   object["num_cpus"] = context.machine.affinity.size();
   object["suite"] = parse_json(context.suite);
   return format_json(object);
-}
-
-void write_with_rows(const Report& report, const std::vector<std::string_view>& rows,
-                     const std::string& path) {
-  std::string text = "{\n\"context\": " + context_text(report.context);
-  append_list(text, "benchmarks", rows);
-  append_omissions(text, "failed", report.failed);
-  append_omissions(text, "skipped", report.skipped);
-  text += "\n}\n";
-  io::replace_file(path, text);
 }
 
 Context read_context(const Json& document) {
@@ -141,21 +126,15 @@ void from_json(const Json& object, Row& row) {
   read_field(object, "launch_bound", row.launch_bound);
   read_field(object, "unmet", row.unmet);
   if (row.samples.empty() || !are_times(row.samples) || !are_times(row.copy_samples)) {
-    throw BadInput(row.name + ": samples must be a list of positive times");
+    refuse(row.name, "samples must be a list of positive times");
   }
-  if (!object.value("validated", true)) throw BadInput(row.name + ": the row is not validated");
+  if (!object.value("validated", true)) refuse(row.name, "the row is not validated");
 }
 
 void from_json(const Json& object, Omission& omission) {
   read_id(object, omission);
   read_field(object, "kind", omission.kind);
   read_field(object, "reason", omission.reason);
-}
-
-double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 double Row::time() const { return median(samples); }
@@ -179,25 +158,25 @@ Report read_report(const std::string& path) {
     read_field(document, "failed", report.failed);
     read_field(document, "skipped", report.skipped);
   } catch (const BadInput& error) {
-    throw BadInput(path + ": " + error.what());
+    refuse(path, error.what());
   }
   return report;
 }
 
 void ReportWriter::write(const Report& report, const std::string& path) {
-  std::vector<std::string_view> rows;
-  for (const Row& row : report.rows) {
+  std::string text = "{\n\"context\": " + context_text(report.context);
+  append_list(text, "benchmarks", report.rows, [&](const Row& row) -> const std::string& {
     Formatted& known = rows_[row.name];
     if (known.row != row) known = {row, row_text(row)};
-    rows.emplace_back(known.text);
-  }
-  write_with_rows(report, rows, path);
+    return known.text;
+  });
+  append_list(text, "failed", report.failed, omission_text);
+  append_list(text, "skipped", report.skipped, omission_text);
+  io::replace_file(path, text + "\n}\n");
 }
 
 void write_report(const Report& report, const std::string& path) {
-  std::vector<std::string> rows;
-  std::transform(report.rows.begin(), report.rows.end(), std::back_inserter(rows), row_text);
-  write_with_rows(report, {rows.begin(), rows.end()}, path);
+  ReportWriter().write(report, path);
 }
 
 }  // namespace tilework::bench

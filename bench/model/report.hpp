@@ -51,7 +51,8 @@ struct Context {
   std::string date;
   std::string host_name;
   bool complete = false;
-  std::string job;  // the same on all ranks of one launch; empty outside a launcher
+  double measured_seconds = 0;  // over all resumes, without the wait for other ranks
+  std::string job;              // the same on all ranks of one launch; empty outside a launcher
   int rank = 0;
   int ranks = 1;
   int local_rank = 0;  // among the ranks of this node
@@ -64,6 +65,15 @@ struct Context {
 
 /// Resolved values by axis: a size is a count ("16777216") or an extent ("1920x1080").
 using Axes = std::map<std::string, std::string>;
+
+inline bool is_gpu_backend(const std::string& backend) {
+  return backend == "cuda" || backend == "hip";
+}
+
+/// Users may say "gpu" for whichever is built.
+inline bool means_backend(const std::string& name, const std::string& backend) {
+  return name == backend || (name == "gpu" && is_gpu_backend(backend));
+}
 
 /// One implementation of one problem on one backend.
 struct CaseId {
@@ -112,9 +122,6 @@ struct Report {
 
 /// "scan.inclusive/size:1024/type:i32": what the implementations and backends of a case share.
 std::string problem_name(const std::string& workload, const Axes& axes);
-
-/// 0 for no values.
-double median(std::vector<double> values);
 
 /// Throws BadInput, naming the file and the cause, unless it holds a report.
 Report read_report(const std::string& path);

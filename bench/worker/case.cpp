@@ -1,6 +1,7 @@
 // Axes, and the settings of a case.
-#include <sstream>
 #include <tilework/bench/case.hpp>
+
+#include "model/text.hpp"
 
 namespace tilework::bench {
 
@@ -10,19 +11,11 @@ Axis Axis::image() { return {"input", Kind::image, "", 0, 0, {}}; }
 Axis Axis::file(const char* name) { return {name, Kind::file, "", 0, 0, {}}; }
 
 Axis Axis::integer(const char* name, std::int64_t fallback, std::int64_t least, std::int64_t most) {
-  return {name,
-          Kind::integer,
-          std::to_string(fallback),
-          static_cast<double>(least),
-          static_cast<double>(most),
-          {}};
+  return {name, Kind::integer, std::to_string(fallback), double(least), double(most), {}};
 }
 
 Axis Axis::real(const char* name, double fallback, double least, double most) {
-  std::ostringstream text;
-  text.precision(15);
-  text << fallback;
-  return {name, Kind::real, text.str(), least, most, {}};
+  return {name, Kind::real, number_text(fallback), least, most, {}};
 }
 
 Axis Axis::choice(const char* name, const std::vector<std::string>& choices) {

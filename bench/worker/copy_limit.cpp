@@ -124,9 +124,9 @@ void copy_on_gpu(const Problem& p) {
 
 void enrol_copy_limit() {
   Workload<Copy, u8>(copy_limit_workload)
-      .describe({.summary = "A plain copy; its fastest implementation is the copy limit",
-                 .axes = {Axis::count("4xLLC")},
-                 .cost = [](const Case& c) { return Cost{.bytes = 2 * c.array_bytes()}; }})
+      .describe({"A plain copy; its fastest implementation is the copy limit",
+                 {Axis::count("4xLLC")},
+                 cost_of_arrays<2>})
       .ours<On::cpu>("tilework", "streaming stores on each thread",
                      [](auto& p) { copy_in_shares(p, move_lines<true>); })
       .ours<On::cpu>("cached", "vector stores on each thread",

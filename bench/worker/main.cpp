@@ -6,7 +6,6 @@
 #include "model/errors.hpp"
 #include "model/protocol.hpp"
 #include "worker/backend.hpp"
-#include "worker/build_info.hpp"
 #include "worker/copy_limit.hpp"
 #include "worker/registry.hpp"
 #include "worker/timing.hpp"
@@ -33,7 +32,6 @@ class Session {
       reply.memory = cost.memory;
     } else {
       reply.catalogue = registered_workloads();
-      reply.catalogue.build = this_build();
       find_gpus(reply.catalogue);
     }
     return reply;

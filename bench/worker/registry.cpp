@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "release.hpp"
+
 namespace tilework::bench {
 namespace {
 
@@ -17,6 +19,19 @@ struct Registered {
 std::map<std::string, Registered>& registry() {
   static std::map<std::string, Registered> workloads;
   return workloads;
+}
+
+// What a program that merely links tilework::bench can say.
+detail::BuildEntry program_build{"unknown", "", "", ""};
+
+Build describe(const detail::BuildEntry& entry) {
+  const std::string flags = entry.flags;
+  constexpr std::string_view option = "-march=";
+  const std::size_t last = flags.rfind(option);
+  std::string arch = last == std::string::npos ? "" : flags.substr(last + option.size());
+  arch = arch.substr(0, arch.find(' '));
+  return {tilework_release, entry.commit, entry.compiler, flags,
+          entry.type,       arch,         kokkos_release, ""};
 }
 
 std::string type_of(const detail::Instance& instance) {
@@ -75,6 +90,8 @@ WorkloadInfo describe(const std::string& name, const Registered& workload) {
 
 }  // namespace
 
+void detail::enrol(const BuildEntry& entry) { program_build = entry; }
+
 void detail::enrol(const char* workload, const Description& description) {
   registry()[workload].descriptions.push_back(description);
 }
@@ -89,6 +106,7 @@ void detail::enrol(const ImplementationEntry& entry) {
 
 Catalogue registered_workloads() {
   Catalogue catalogue;
+  catalogue.build = describe(program_build);
   for (const auto& [name, workload] : registry()) {
     catalogue.workloads.push_back(describe(name, workload));
     for (const detail::ProblemEntry& problem : workload.problems) catalogue.debug |= problem.debug;

@@ -9,7 +9,7 @@
 
 namespace tilework::bench {
 
-/// The workloads by name, and the backends. Throws where registrations contradict each other.
+/// The build, the workloads by name, and the backends. Throws where registrations contradict.
 Catalogue registered_workloads();
 
 /// With the peak memory filled in.

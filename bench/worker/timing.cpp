@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "model/affinity.hpp"
-#include "model/report.hpp"
+#include "model/statistics.hpp"
 
 namespace tilework::bench {
 namespace {

@@ -18,15 +18,11 @@ struct Triad {
   Array<Exec, T> b = random_array<T>(exec, given.size, {.seed = 1});
   Array<Exec, T> c = random_array<T>(exec, given.size, {.seed = 2});
 
+  static auto expected(std::size_t i) { return Random{1}(i) + 3 * Random{2}(i); }
   void reset() { spoil(a); }
-  std::string check() const {
-    return check_each(a, [](std::size_t i) { return Random{1}(i) + 3 * Random{2}(i); });
-  }
+  std::string check() const { return check_each(a, expected); }
 };
 
-const auto registered =
-    Workload<Triad, f64, f32>("app.triad")
-        .describe({.summary = "a = b + 3c",
-                   .axes = {Axis::count()},
-                   .cost = [](const Case& c) { return Cost{.bytes = 3 * c.array_bytes()}; }})
-        .ours("tilework", "triad(exec, a, b, c)", [](auto& p) { triad(p.exec, p.a, p.b, p.c); });
+const auto app = Workload<Triad, f64, f32>("app.triad")
+                     .describe({"a = b + 3c", {Axis::count()}, cost_of_arrays<3>})
+                     .ours("tilework", "triad", [](auto& p) { triad(p.exec, p.a, p.b, p.c); });

@@ -54,6 +54,19 @@ TEST_F(PretendedNode, ObeysTheTightestControlGroup) {
   EXPECT_EQ(seen_from(all).usable_cores, 2);
 }
 
+TEST_F(PretendedNode, ObeysControlGroupsOfVersionOne) {
+  put("proc/self/cgroup", "5:memory:/slurm/job_7\n4:cpu,cpuacct:/slurm/job_7\n0::/\n");
+  put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  put("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", "5000\n");
+  put("sys/fs/cgroup/cpu,cpuacct/slurm/job_7/cpu.cfs_quota_us", "-1\n");
+  put("sys/fs/cgroup/cpu,cpuacct/slurm/job_7/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(seen_from(all).usable_memory, 5000);
+  EXPECT_EQ(seen_from(all).usable_cores, 4);
+  put("sys/fs/cgroup/cpu,cpuacct/slurm/cpu.cfs_quota_us", "150000\n");
+  put("sys/fs/cgroup/cpu,cpuacct/slurm/cpu.cfs_period_us", "50000\n");
+  EXPECT_EQ(seen_from(all).usable_cores, 3);
+}
+
 TEST_F(PretendedNode, SpreadsThreadsOverCoresBeforeDoublingUp) {
   const Resources node = seen_from(all);
   EXPECT_THAT(spread_threads(node, 2), ElementsAre(0, 2));

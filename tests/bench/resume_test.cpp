@@ -91,6 +91,20 @@ TEST_F(Resuming, TakesTheLastSamplesOfALargeRunFromItsJournal) {
   EXPECT_FALSE(std::filesystem::exists(folder / "out.json.journal"));
 }
 
+TEST_F(Resuming, CountsTheEarlierTimeTowardsTheLimit) {
+  worker = PRETENDED_GPUS;
+  write_suite(R"({"workload": "memory.copy", "size": [1, 2]})", "",
+              R"("rounds": 9, "seconds": 1000)");
+  EXPECT_NE(run("", "GPUS=1 KILL_DRIVER_AFTER=1"), 0);
+  Report earlier = report();
+  EXPECT_GT(earlier.context.measured_seconds, 0);
+  earlier.context.measured_seconds = 1000;
+  write_report(earlier, folder / "out.json");
+  ASSERT_EQ(run("--resume", "GPUS=1"), 0) << output;
+  EXPECT_EQ(sample_count(samples_of(report())), 2);
+  EXPECT_GT(report().context.measured_seconds, 1000);
+}
+
 TEST_F(Resuming, RefusesOtherHardwareBuildsAndSuites) {
   worker = PRETENDED_GPUS;
   write_suite(R"({"workload": "memory.copy"})", "");

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "driver/machine.hpp"
-#include "driver/rounds.hpp"
 #include "harness.hpp"
 #include "model/affinity.hpp"
 #include "model/json.hpp"
+#include "model/statistics.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -24,6 +24,7 @@ TEST_F(Running, WritesAValidatedReportInGoogleBenchmarksFormat) {
   EXPECT_EQ(context.at("suite").at("measure").at("max_rounds"), 2);
   for (const auto& fact : context.at("build")) EXPECT_TRUE(fact.is_string());
   EXPECT_THAT(report().context.build.kokkos, testing::ContainsRegex("^[3-9][.]"));
+  EXPECT_THAT(report().context.build.flags, HasSubstr(" -O0"));  // The worker's own.
 
   const Json& row = document.at("benchmarks").at(0);
   EXPECT_EQ(row.at("name"),

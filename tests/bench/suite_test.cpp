@@ -54,6 +54,14 @@ TEST_F(Suites, ExpandToTheProductOfTheirAxesWithoutRepeats) {
   EXPECT_EQ(run("--backend sycl"), 2);
 }
 
+TEST_F(Suites, NameAFamilyWithAStar) {
+  write_suite(R"({"workload": "test.p*", "impl": "pool", "optional": true})");
+  ASSERT_EQ(run("--dry-run"), 0) << output;
+  EXPECT_THAT(output, testing::ContainsRegex("^test.pinning/.*\ntest.probe/.*\n2 cases\n"));
+  write_suite(R"({"workload": "tset.*"})");
+  expect_refusal("unknown workload 'tset.*'");
+}
+
 TEST_F(Suites, MayHaveCommentsAndAByteOrderMark) {
   folder.write("suite.json",
                "\xef\xbb\xbf// one\r\n{\"version\": 1, /* two */ \"backends\": \"serial\",\r\n"

@@ -62,6 +62,12 @@ struct Cost {
   std::size_t memory = 0;  // at its peak, with scratch; 0 means as much as `bytes`
 };
 
+/// The cost of a call that reads or writes `Count` arrays of the case's size, each once.
+template <int Count>
+Cost cost_of_arrays(const Case& c) {
+  return {.bytes = Count * c.array_bytes()};
+}
+
 struct Description {
   const char* summary = "";
   std::vector<Axis> axes;

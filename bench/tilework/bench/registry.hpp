@@ -50,6 +50,15 @@ struct ImplementationEntry {
   Prepared (*prepare)(void*);
 };
 
+/// How the program was built. CMake's tilework_add_worker writes one.
+struct BuildEntry {
+  const char* commit;
+  const char* compiler;
+  const char* flags;
+  const char* type;
+};
+
+void enrol(const BuildEntry& entry);
 void enrol(const char* workload, const Description& description);
 void enrol(const ProblemEntry& entry);
 void enrol(const ImplementationEntry& entry);

@@ -1,7 +1,7 @@
 // Checks the table, the page, the charts and the CSV against figures worked out on paper.
 #include "answers/portability.hpp"
 #include "answers/table.hpp"
-#include "answers/text.hpp"
+#include "model/text.hpp"
 #include "scratch.hpp"
 
 namespace tilework::bench::simulation {
@@ -115,6 +115,19 @@ TEST_F(ReportCommand, ChartsShowEveryCurveAndTheCopyLimit) {
     EXPECT_THAT(chart, HasSubstr(point));
   }
   EXPECT_THAT(contents(path("page.html")), HasSubstr(chart));
+}
+
+TEST_F(ReportCommand, NamesOfHardwareStayWithinTheirPanels) {
+  std::vector<Report> reports;
+  for (const std::string& cpu : {std::string("Short"), std::string(200, 'W')}) {
+    Report& node = reports.emplace_back(empty_report());
+    node.context.machine.cpu = cpu;
+    for (const int size : {1000, 2000}) node.rows.push_back(row(case_id("scan", size), {100}));
+  }
+  report(reports);
+  const std::string chart = contents(path("svg/scan-f32.svg"));
+  EXPECT_THAT(chart, ContainsRegex("2 threads</text>\n[^\n]*'11'>Short<"));
+  EXPECT_THAT(chart, ContainsRegex("2 threads</text>\n[^\n]*textLength='474'>W+<"));
 }
 
 TEST_F(ReportCommand, RowsWithoutBytesOrCopyDrawNothingOdd) {

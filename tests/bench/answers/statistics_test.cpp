@@ -1,5 +1,5 @@
 // Holds the distributions to closed forms and to printed tables.
-#include "answers/statistics.hpp"
+#include "model/statistics.hpp"
 
 #include <gtest/gtest.h>
 

@@ -34,10 +34,7 @@ struct TrialTriad {
   }
 };
 
-const auto trial_registered =
-    Workload<TrialTriad, f64, f32>("trial.triad")
-        .describe({.summary = "a = b + 3c",
-                   .axes = {Axis::count()},
-                   .cost = [](const Case& c) { return Cost{.bytes = 3 * c.array_bytes()}; }})
-        .ours("tilework", "triad(exec, a, b, c)",
-              [](auto& p) { trial_triad(p.exec, p.a, p.b, p.c); });
+const auto trial_registered = Workload<TrialTriad, f64, f32>("trial.triad")
+                                  .describe({"a = b + 3c", {Axis::count()}, cost_of_arrays<3>})
+                                  .ours("tilework", "triad(exec, a, b, c)",
+                                        [](auto& p) { trial_triad(p.exec, p.a, p.b, p.c); });

@@ -28,6 +28,8 @@ std::string change_text(double ratio);
 /// "1 node", "2 nodes".
 std::string counted(std::size_t count, std::string_view noun);
 
+bool contains(const std::vector<std::string>& names, const std::string& name);
+
 /// The parts that are not empty, with the separator between them.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
@@ -36,6 +38,12 @@ std::string first_few(std::vector<std::string> names);
 
 /// The text with a space for each control character, which a terminal would obey.
 std::string printable(std::string_view text);
+
+/// Users' text in quotes, cut short and safe for a terminal.
+std::string in_quotes(const std::string& text);
+
+/// Without an exponent or trailing zeros where the number allows.
+std::string number_text(double value);
 
 /// Text for an element or a quoted attribute of HTML, SVG or XML.
 std::string markup_text(std::string_view text);

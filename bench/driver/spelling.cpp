@@ -1,17 +1,14 @@
 // Finds the nearest name to a misspelt one.
-#include "driver/refusal.hpp"
+#include "driver/spelling.hpp"
 
 #include <algorithm>
 #include <numeric>
-#include <sstream>
 
-#include "answers/text.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
-
-constexpr std::size_t longest_name = 80;
 
 std::size_t edit_distance(const std::string& from, const std::string& to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -29,13 +26,10 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
 
 }  // namespace
 
-void refuse(const std::string& place, const std::string& cause) {
-  throw BadInput(place + ": " + cause);
-}
-
 void require_known(const std::string& place, const std::string& kind, const std::string& name,
                    const std::vector<std::string>& known) {
-  if (std::find(known.begin(), known.end(), name) != known.end()) return;
+  if (contains(known, name)) return;
+  constexpr std::size_t longest_name = 80;
   const std::string start = name.substr(0, longest_name);
   const auto nearest = std::min_element(known.begin(), known.end(), [&](auto& a, auto& b) {
     return edit_distance(start, a) < edit_distance(start, b);
@@ -45,18 +39,6 @@ void require_known(const std::string& place, const std::string& kind, const std:
                     in_quotes(*nearest) +
                     (known.size() <= longest_list ? " (known: " + join(known, ", ") + ")"
                                                   : " (see `tilework-bench list`)"));
-}
-
-std::string in_quotes(const std::string& text) {
-  return "'" + printable(text.substr(0, longest_name)) +
-         (text.size() > longest_name ? "...'" : "'");
-}
-
-std::string number_text(double value) {
-  std::ostringstream text;
-  text.precision(15);
-  text << value;
-  return text.str();
 }
 
 }  // namespace tilework::bench

@@ -1,5 +1,5 @@
 // Formats numbers and escapes names.
-#include "answers/text.hpp"
+#include "model/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -53,6 +53,10 @@ std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const auto& part : parts) {
@@ -75,6 +79,18 @@ std::string printable(std::string_view text) {
   std::replace_if(
       result.begin(), result.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return result;
+}
+
+std::string in_quotes(const std::string& text) {
+  constexpr std::size_t longest = 80;
+  return "'" + printable(text.substr(0, longest)) + (text.size() > longest ? "...'" : "'");
+}
+
+std::string number_text(double value) {
+  std::ostringstream text;
+  text.precision(15);
+  text << value;
+  return text.str();
 }
 
 std::string markup_text(std::string_view text) {

@@ -1,11 +1,11 @@
 // Quantiles of samples, and critical values by bisection.
-#include "answers/statistics.hpp"
+#include "model/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
-
-#include "model/report.hpp"
+#include <numeric>
 
 namespace tilework::bench {
 namespace {
@@ -50,6 +50,14 @@ double quantile(std::vector<double> values, double fraction) {
   return std::lerp(*below, *std::min_element(below + 1, values.end()), place - std::floor(place));
 }
 
+double median(std::vector<double> values) {
+  return values.empty() ? 0 : quantile(std::move(values), 0.5);
+}
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
 double robust_deviation(std::vector<double> values) {
   constexpr double normal_quartile = 0.6745;
   const double centre = median(values);
@@ -75,6 +83,16 @@ double t_critical(double tail, double degrees_of_freedom) {
 
 double normal_critical(double tail) {
   return solve_for_tail(tail, [](double z) { return std::erfc(z / std::numbers::sqrt2) / 2; });
+}
+
+double relative_uncertainty(const std::vector<double>& samples) {
+  if (samples.size() < 2) return std::numeric_limits<double>::infinity();
+  const std::vector<double> values = logarithms(samples);
+  const auto count = static_cast<double>(values.size());
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return t_critical(0.025, count - 1) * std::sqrt(squares / (count - 1) / count);
 }
 
 }  // namespace tilework::bench
