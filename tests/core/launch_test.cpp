@@ -51,6 +51,32 @@ TYPED_TEST(Teams, ShareMemoryAndShuffle) {
   }
 }
 
+/// Too large for the hardware's atomics, so Kokkos takes a lock.
+struct Tally {
+  double counts[4];
+
+  KOKKOS_FUNCTION Tally operator+(const Tally& other) const {
+    return {{counts[0] + other.counts[0], 0, 0, counts[3] + other.counts[3]}};
+  }
+};
+
+struct CountTeams {
+  Tally* tally;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    if (team.rank == 0) Kokkos::atomic_add(tally, Tally{{1, 0, 0, 2}});
+  }
+};
+
+#if KOKKOS_VERSION >= 40000
+TYPED_TEST(Teams, MayUseAtomicsOnLargeTypes) {
+  const auto tally = to_device<TypeParam>(std::vector<Tally>(1));
+  detail::launch_teams<64>(TypeParam{}, "count", 50, CountTeams{tally.data()});
+  EXPECT_EQ(to_host(tally)[0].counts[3], 100);
+}
+#endif
+
 TEST(Workers, EachRunsOnce) {
   for (const int workers : {1, 2, 37}) {
     std::vector<int> runs(workers);

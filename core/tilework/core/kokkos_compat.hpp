@@ -62,6 +62,17 @@ auto light_weight(const Policy& policy) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight_t{});
 }
 
+/// What Kokkos does before each launch, so that a kernel can use atomics on large types.
+[[maybe_unused]] static void prepare_atomic_locks() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  desul::ensure_cuda_lock_arrays_on_device();
+#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40100
+  desul::ensure_hip_lock_arrays_on_device();
+#elif defined(KOKKOS_ENABLE_HIP)
+  KOKKOS_ENSURE_HIP_LOCK_ARRAYS_ON_DEVICE();
+#endif
+}
+
 /// Runs `body` on the calling thread, and shows it to Kokkos Tools as a kernel of `exec`.
 template <class Exec, class Body>
 void run_as_kernel(const Exec& exec, const char* label, const Body& body) {

@@ -1,8 +1,8 @@
-// How the tuned executors start their kernels, through Kokkos' policies.
+// How the tuned executors start their kernels.
 #pragma once
 
 #include <tilework/core/executor.hpp>
-#include <tilework/hardware/team.hpp>
+#include <tilework/hardware/kernel.hpp>
 
 #include <cstddef>
 
@@ -48,28 +48,9 @@ void for_each_worker(const Exec& exec, const char* label, int workers, const Bod
 /// Tests specialise this to run GPU kernels on a CPU.
 template <class Exec>
 struct TeamLauncher {
-  template <int Threads, class Kernel>
-  struct Functor {
-    Kernel kernel;
-
-    template <class Member>
-    KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] const Member& member) const {
-#ifdef TILEWORK_ON_DEVICE
-      kernel(GpuTeam<Threads>{member.team_rank(), member.league_rank(), member.league_size()});
-#endif
-    }
-  };
-
   template <int Threads, int Resident, class Kernel>
   static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {
-    // Kokkos refuses to launch if the resident teams' shared memory would not fit a small GPU.
-    // One large team limits the registers alike.
-    using Bounds =
-        std::conditional_t<Threads * Resident <= 1024, Kokkos::LaunchBounds<Threads * Resident, 1>,
-                           Kokkos::LaunchBounds<Threads, Resident>>;
-    using Policy = Kokkos::TeamPolicy<Exec, Bounds>;
-    Kokkos::parallel_for(label, light_weight(Policy(exec, teams, Threads)),
-                         Functor<Threads, Kernel>{kernel});
+    run_as_kernel(exec, label, [&] { gpu::queue_teams<Threads, Resident>(exec, teams, kernel); });
   }
 
   static gpu::Properties properties(const Exec& exec) { return gpu::properties_of(exec); }

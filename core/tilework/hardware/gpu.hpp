@@ -12,11 +12,14 @@
 #define TILEWORK_ON_DEVICE
 #endif
 
-// TILEWORK_UNROLL goes before a loop of constant length whose arrays must stay in registers.
+// TILEWORK_UNROLL goes before a loop of constant length whose arrays must stay in registers,
+// and TILEWORK_NO_UNROLL before one that seldom repeats.
 #if defined(TILEWORK_ON_DEVICE)
 #define TILEWORK_UNROLL _Pragma("unroll")
+#define TILEWORK_NO_UNROLL _Pragma("unroll 1")
 #else
 #define TILEWORK_UNROLL
+#define TILEWORK_NO_UNROLL
 #endif
 
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -56,6 +59,7 @@ inline void check(TILEWORK_GPU(Error_t) status, const char* action) {
 
 #if defined(KOKKOS_ENABLE_CUDA)
 inline cudaStream_t stream_of(const GpuSpace& exec) { return exec.cuda_stream(); }
+inline int device_of(const GpuSpace& exec) { return exec.cuda_device(); }
 
 inline Properties properties_of(const GpuSpace& exec) {
   const auto& device = exec.cuda_device_prop();
@@ -63,12 +67,13 @@ inline Properties properties_of(const GpuSpace& exec) {
 }
 
 inline QueueId queue_of(const GpuSpace& exec) {
-  QueueId id{exec.cuda_device(), 0};
+  QueueId id{device_of(exec), 0};
   check(cudaStreamGetId(stream_of(exec), &id.stream), "identify a stream");
   return id;
 }
 #else
 inline hipStream_t stream_of(const GpuSpace& exec) { return exec.hip_stream(); }
+inline int device_of(const GpuSpace& exec) { return exec.hip_device(); }
 
 inline Properties properties_of(const GpuSpace& exec) {
   const auto& device = exec.hip_device_prop();
@@ -76,7 +81,7 @@ inline Properties properties_of(const GpuSpace& exec) {
 }
 
 inline QueueId queue_of(const GpuSpace& exec) {
-  return {exec.hip_device(), reinterpret_cast<std::uintptr_t>(stream_of(exec))};
+  return {device_of(exec), reinterpret_cast<std::uintptr_t>(stream_of(exec))};
 }
 #endif
 

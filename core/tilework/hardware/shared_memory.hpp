@@ -5,7 +5,7 @@
 
 namespace tilework::detail::gpu {
 
-/// A lower bound. Kokkos refuses a launch whose resident teams would need more than there is.
+/// A lower bound, which limits how many teams a multiprocessor holds.
 inline constexpr int shared_bytes_per_multiprocessor =
 #if defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
     228 << 10;

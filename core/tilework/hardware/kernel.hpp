@@ -1,0 +1,44 @@
+// Starts a GPU kernel on the stream of a Kokkos instance.
+//
+// Measured on an H100, a Kokkos::TeamPolicy adds 1 µs to a launch, and its loop over the league
+// takes so many registers that a scan with flags runs up to a fifth longer.
+#pragma once
+
+#include <tilework/hardware/team.hpp>
+
+namespace tilework::detail::gpu {
+
+#ifdef TILEWORK_HAS_GPU
+
+// Static, since each translation unit has its own copy of the locks behind large atomics.
+template <int Threads, int Resident, class Kernel>
+#ifdef __NVCC__
+static __global__ __launch_bounds__(Threads, Resident) void run_teams(
+    const __grid_constant__ Kernel kernel) {
+#else
+static __global__ __launch_bounds__(Threads) void run_teams(const Kernel kernel) {
+#endif
+#ifdef TILEWORK_ON_DEVICE
+  kernel(GpuTeam<Threads>{int(threadIdx.x), int(blockIdx.x), int(gridDim.x)});
+#endif
+}
+
+template <int Threads, int Resident, class Kernel>
+void queue_teams(const GpuSpace& exec, int teams, const Kernel& kernel) {
+  check(TILEWORK_GPU(SetDevice)(device_of(exec)), "choose a device");
+  prepare_atomic_locks();
+  void* arguments[] = {const_cast<Kernel*>(&kernel)};
+  check(TILEWORK_GPU(LaunchKernel)(
+            reinterpret_cast<const void*>(&run_teams<Threads, Resident, Kernel>), dim3(teams),
+            dim3(Threads), arguments, 0, stream_of(exec)),
+        "launch a kernel");
+}
+
+#else
+
+template <int Threads, int Resident, class Exec, class Kernel>
+void queue_teams(const Exec&, int, const Kernel&);
+
+#endif
+
+}  // namespace tilework::detail::gpu
