@@ -5,6 +5,7 @@
 #include <tilework/core/scratch.hpp>
 #include <tilework/hardware/shared_memory.hpp>
 #include <tilework/scan/gpu_slice.hpp>
+#include <tilework/scan/gpu_tuning.hpp>
 #include <tilework/scan/look_back.hpp>
 
 #include <algorithm>
@@ -14,58 +15,24 @@
 
 namespace tilework::detail::scan {
 
-/// Larger elements do not fit a tile into shared memory, and take the plain executor.
-inline constexpr std::size_t largest_gpu_element = 128;
-
-/// The larger of a job's value and key.
-template <class Job>
-using Widest = std::conditional_t<(sizeof(typename Job::Key) > sizeof(typename Job::Value)),
-                                  typename Job::Key, typename Job::Value>;
-
-struct TileShape {
-  int threads;
-  int bytes_each;
-  int resident;  ///< Tiles on one multiprocessor.
-};
-
-/// Measured on an H100, where speed follows the bytes that are in shared memory at once.
-constexpr TileShape tile_shape(std::size_t element_bytes, bool has_flags) {
-  if (element_bytes > 16) return {256, 128, 1};
-  if (has_flags) return {384, 112, 4};
-  if (element_bytes <= 2) return {128, 240, 6};
-  if (element_bytes <= 4) return {128, 272, 6};
-  return {256, 176, 4};
-}
-
-template <class T, bool HasFlags>
-struct GpuTuning {
-  static constexpr TileShape shape = tile_shape(sizeof(T), HasFlags);
-  static constexpr int threads = shape.threads;
-  /// Kokkos adds 8 bytes of shared memory for each thread, and the driver 1 KiB.
-  static constexpr int resident =
-      std::min(shape.resident,
-               gpu::shared_bytes_per_multiprocessor / (threads * (shape.bytes_each + 12) + 1024));
-
-  static constexpr int pack = pack_items<T>;
-  static constexpr int packs =
-      std::min<int>(shape.bytes_each / (pack * sizeof(T)), HasFlags ? 64 / pack : 64);
-  /// An odd number of packs keeps lanes on different banks of shared memory.
-  static constexpr int items = ((packs - 1) | 1) * pack;
-  /// How many tiles before its turn a tile is fetched into the cache.
-  static constexpr std::uint32_t ahead = (3 << 20) / (threads * items * sizeof(T));
-};
-
 template <class Job>
 struct GpuScan {
-  using Tuning = GpuTuning<Widest<Job>, Job::has_flags>;
+  using Tuning = GpuTuning<Widest<Job>, kind_of<Job>>;
   using State = typename Job::State;
+  using Value = typename Job::Value;
+  using Key = typename Job::Key;
   static constexpr int tile_items = Tuning::threads * Tuning::items;
 
   struct Shared {
     Widest<Job> slices[tile_items];
+    alignas(16) alignas(Key) Key keys[holds_keys<Job> ? tile_items : 1];
     State before;
     std::uint32_t tile;
   };
+
+  /// The driver and the prefix of a team add up to 1.5 KiB.
+  static constexpr int resident = std::clamp<int>(
+      gpu::shared_bytes_per_multiprocessor / (sizeof(Shared) + 1536), 1, Tuning::shape.resident);
 
   Job job;
   Board<State> board;
@@ -97,8 +64,13 @@ struct GpuScan {
     const int valid = job.size - first < tile_items ? int(job.size - first) : tile_items;
     constexpr int slice_items = Team::Warp::width * Tuning::items;
     const int offset = team.warp_index() * slice_items;
+    void* memory = shared.slices + offset;
     GpuSlice<Job, typename Team::Warp, Tuning::items> slice{
-        job, team.warp(), shared.slices + offset, first + offset,
+        job,
+        team.warp(),
+        static_cast<Value*>(memory),
+        holds_keys<Job> ? shared.keys + offset : static_cast<Key*>(memory),
+        first + offset,
         valid - offset < slice_items ? valid - offset : slice_items};
     State own = blank<State>();
     if (slice.valid > 0) {
@@ -109,9 +81,13 @@ struct GpuScan {
     const int threads = divide_up(valid, Tuning::items);
     const auto in_tile = team_prefix<Tuning::threads>(team, own, job.rule, threads);
     Maybe<State> before = job.rule.start();
+    const State posted = tile == 0 ? before.then(in_tile.total, job.rule) : in_tile.total;
+    if (board.tiles > 1 && team.rank == 0) board.post(tile, posted, Known::own_state);
+    if constexpr (!Job::is_dense) {
+      if (slice.valid > 0) slice.compact();
+    }
     if (board.tiles > 1) {
       if (team.warp_index() == 0) {
-        const State posted = tile == 0 ? before.then(in_tile.total, job.rule) : in_tile.total;
         const auto found = look_back(team, board, tile, posted, job.rule);
         if (team.rank == 0) shared.before = found.value;
       }
@@ -124,13 +100,14 @@ struct GpuScan {
     if (in_tile.before.exists && team.rank < threads) {
       before = {before.then(in_tile.before.value, job.rule), true};
     }
-    if constexpr (Job::Rule::changes_values) last = slice.scan(before);
-    if (tile == board.tiles - 1 && team.rank == threads - 1) job.finish(last);
     if constexpr (Job::is_dense) {
+      const State after = slice.scan(before);
+      if (!Job::has_flags) last = after;
       slice.store_dense();
     } else {
-      slice.store_flagged(Job::Rule::count(before.value));
+      slice.store_compacted(before);
     }
+    if (tile == board.tiles - 1 && team.rank == threads - 1) job.finish(last);
   }
 
   /// Tiles then wait for the cache and not for memory, which stays busy while they look back.
@@ -138,22 +115,24 @@ struct GpuScan {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch(const Team& team, std::size_t tile) const {
     const std::size_t begin = tile * tile_items;
     const std::size_t end = begin + tile_items < job.size ? begin + tile_items : job.size;
-    const Bytes bytes =
-        Job::has_keys ? memory_of(job.flags, begin, end) : memory_of(job.source, begin, end);
-    for (int at = team.rank * 128; at < int(bytes.size); at += Team::size * 128) {
-      prefetch_line(bytes.data + at);
-    }
+    const auto fetch = [&](const Bytes& bytes) {
+      for (int at = team.rank * 128; at < int(bytes.size); at += Team::size * 128) {
+        prefetch_line(bytes.data + at);
+      }
+    };
+    if (Job::has_keys) fetch(memory_of(job.flags, begin, end));
+    if (!Job::has_keys || holds_keys<Job>) fetch(memory_of(job.source, begin, end));
   }
 };
 
 template <class Exec, class Job>
 void run_on_gpu(const Exec& exec, const char* label, const Job& job) {
-  using Tuning = typename GpuScan<Job>::Tuning;
   const std::size_t tiles = job.size == 0 ? 1 : divide_up(job.size, GpuScan<Job>::tile_items);
   if (tiles >> 31 != 0) throw std::length_error("tilework: a scan's input is too long for a GPU");
   GpuScan<Job> kernel{job, {{}, static_cast<std::uint32_t>(tiles)}};
   const auto launch = [&] {
-    launch_teams<Tuning::threads, Tuning::resident>(exec, label, static_cast<int>(tiles), kernel);
+    launch_teams<GpuScan<Job>::Tuning::threads, GpuScan<Job>::resident>(
+        exec, label, static_cast<int>(tiles), kernel);
   };
   if (tiles == 1) return launch();
   Scratch scratch(exec);

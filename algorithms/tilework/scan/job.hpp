@@ -28,8 +28,7 @@ struct Matches {
   Predicate predicate;
 };
 
-// A sink is given each element's index, result and flag, the number of flags before it, and its
-// `extra`, which is read apart so that a GPU can ask for several at once.
+// A sink is given each element's index, result and flag, and the number of flags before it.
 
 struct Nowhere {};
 
@@ -39,11 +38,9 @@ struct DenseSink {
   Target target;
   bool appends_total = false;
 
-  KOKKOS_FORCEINLINE_FUNCTION Nowhere extra(std::size_t) const { return {}; }
-
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t i, const T& result, bool, std::size_t,
-                                              Nowhere) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t i, const T& result, bool,
+                                              std::size_t) const {
     target(i) = result;
   }
 };
@@ -60,11 +57,9 @@ struct SplitSink {
   Selected selected;
   Rejected rejected = {};
 
-  KOKKOS_FORCEINLINE_FUNCTION Nowhere extra(std::size_t) const { return {}; }
-
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] std::size_t i, const T& value,
-                                              bool flag, std::size_t count, Nowhere) const {
+                                              bool flag, std::size_t count) const {
     if (flag && count < selected.size) selected(count) = value;
     if constexpr (keeps_rejected) {
       if (!flag && i - count < rejected.size) rejected(i - count) = value;
@@ -80,13 +75,11 @@ struct SegmentSink {
   KeyTarget key_target;
   TotalTarget totals;
 
-  KOKKOS_FORCEINLINE_FUNCTION item_of<Keys> extra(std::size_t i) const { return keys(i); }
-
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t, const T& total_before, bool is_head,
-                                              std::size_t count, const item_of<Keys>& key) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t i, const T& total_before, bool is_head,
+                                              std::size_t count) const {
     if (!is_head) return;
-    if (count < key_target.size) key_target(count) = key;
+    if (count < key_target.size) key_target(count) = keys(i);
     close(count, total_before);
   }
 
@@ -177,7 +170,7 @@ struct Job {
     const Value item = value(i);
     const bool is_flagged = flag(i, item);
     const std::size_t count = Rule::count(cursor.now);
-    sink(i, cursor.step(rule, item, is_flagged, is_first), is_flagged, count, sink.extra(i));
+    sink(i, cursor.step(rule, item, is_flagged, is_first), is_flagged, count);
   }
 };
 

@@ -41,8 +41,7 @@ struct Board {
 
   KOKKOS_FORCEINLINE_FUNCTION Known read(std::size_t slot, Words<State>& payload) const {
     std::uint64_t word[words];
-    TILEWORK_UNROLL
-    for (int i = 0; i < words; ++i) word[i] = load_relaxed(at(slot) + i);
+    load_relaxed(at(slot), word);
     const auto tag = static_cast<std::uint32_t>(word[0] >> 32);
     bool is_whole = tag >> 2 == memory.epoch;
     TILEWORK_UNROLL
@@ -59,7 +58,7 @@ struct Board {
   }
 };
 
-/// Posts `own`, the state of `tile` alone, and returns the state before it. One warp calls this.
+/// Returns the state before `tile`, which has posted `own`. One warp calls this.
 template <class Team, class State, class Rule>
 KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board<State>& board,
                                                    std::uint32_t tile, const State& own,
@@ -70,7 +69,6 @@ KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board
   const std::uint32_t group = tile / width;
   const std::size_t group_slot = std::size_t{board.tiles} + group;
   const bool closes_group = place == width - 1 && warp.lane == 0;
-  if (warp.lane == 0) board.post(tile, own, Known::own_state);
 
   // Lane i watches tile i of this group, and the group that lies i + 1 groups back.
   auto tile_state = Words<State>::of(own);
@@ -87,7 +85,7 @@ KOKKOS_FORCEINLINE_FUNCTION Maybe<State> look_back(const Team& team, const Board
     read_group();
     if (warp.ballot(lacks_tile) == 0) break;
   }
-  const State scanned = scan_lanes(warp, tile_state.value(), rule, place + 1);
+  const State scanned = scan_lanes(warp, tile_state.value(), rule, warp.lane <= place);
   const State with_own = warp.shuffle(scanned, place);
   const Maybe<State> in_group{warp.shuffle(scanned, place > 0 ? place - 1 : 0), place > 0};
   if (closes_group) {

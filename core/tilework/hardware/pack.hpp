@@ -78,6 +78,16 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* to, const Pack<T, N>& pack) {
   }
 }
 
+/// Assigns to an element in global memory that will not be needed again.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION void store_once(To& to, const From& value) {
+  if constexpr (std::is_arithmetic_v<To> && std::is_same_v<To, From>) {
+    store_pack<Use::once>(&to, Pack<To, 1>{{value}});
+  } else {
+    to = value;
+  }
+}
+
 /// Asks for the 128 bytes of global memory around `address` to be brought into the device's cache.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_line([[maybe_unused]] const void* address) {
 #ifdef __CUDA_ARCH__

@@ -17,7 +17,10 @@ KOKKOS_FORCEINLINE_FUNCTION decltype(auto) running_team([[maybe_unused]] const M
 #ifdef TILEWORK_ON_DEVICE
   // Kokkos puts vector lanes along x and team threads along y.
   const int step = blockDim.x;
-  return RunningTeam{{int(threadIdx.y * step + threadIdx.x), 0, 0}, int(blockDim.y * step), step};
+  const int rank = threadIdx.y * step + threadIdx.x;
+  const int size = blockDim.y * step;
+  __builtin_assume(step > 0 && rank < size);
+  return RunningTeam{{rank, 0, 0}, size, step};
 #else
   return (member);
 #endif

@@ -52,15 +52,25 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter, st
 #endif
 }
 
-/// Reads a word that another team may be writing. It is atomic, and orders nothing else.
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t load_relaxed(const std::uint64_t* word) {
+/// Reads words that another team may be writing. Each is atomic, and orders nothing else. An even
+/// number of words starts at a multiple of 16 bytes.
+template <int Count>
+KOKKOS_FORCEINLINE_FUNCTION void load_relaxed(const std::uint64_t* from,
+                                              std::uint64_t (&to)[Count]) {
+  TILEWORK_UNROLL
+  for (int i = 0; i < Count; ++i) {
 #ifdef __CUDA_ARCH__
-  std::uint64_t value;
-  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word));
-  return value;
+    if constexpr (Count % 2 != 0) {
+      asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(to[i]) : "l"(from + i));
+    } else if (i % 2 == 0) {
+      asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(to[i]), "=l"(to[i + 1])
+                   : "l"(from + i));
+    }
 #else
-  return __atomic_load_n(word, __ATOMIC_RELAXED);
+    to[i] = __atomic_load_n(from + i, __ATOMIC_RELAXED);
 #endif
+  }
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(std::uint64_t* word, std::uint64_t value) {

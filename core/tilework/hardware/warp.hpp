@@ -62,6 +62,9 @@ struct Warp {
   static constexpr int width = 1;
 #endif
 
+  /// CUDA waits only for the lanes of a mask that are running, and a constant mask is faster.
+  static constexpr std::uint32_t all_lanes = ~0U;
+
   int lane = 0;
   int lanes = width;
 
@@ -72,7 +75,7 @@ struct Warp {
     TILEWORK_UNROLL
     for ([[maybe_unused]] auto& word : words.word) {
 #if defined(__CUDA_ARCH__)
-      word = __shfl_sync(mask(), word, source);
+      word = __shfl_sync(all_lanes, word, source);
 #elif defined(__HIP_DEVICE_COMPILE__)
       word = __shfl(word, source);
 #endif
@@ -87,7 +90,7 @@ struct Warp {
     TILEWORK_UNROLL
     for ([[maybe_unused]] auto& word : words.word) {
 #if defined(__CUDA_ARCH__)
-      word = __shfl_up_sync(mask(), word, distance);
+      word = __shfl_up_sync(all_lanes, word, distance);
 #elif defined(__HIP_DEVICE_COMPILE__)
       word = __shfl_up(word, distance);
 #endif
@@ -98,7 +101,7 @@ struct Warp {
   /// One bit for each lane whose `vote` is true.
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t ballot(bool vote) const {
 #if defined(__CUDA_ARCH__)
-    return __ballot_sync(mask(), vote);
+    return __ballot_sync(all_lanes, vote);
 #elif defined(__HIP_DEVICE_COMPILE__)
     return __ballot(vote);
 #else
@@ -109,15 +112,13 @@ struct Warp {
   /// Waits for the other lanes, and sees what they wrote to shared memory.
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const {
 #if defined(__CUDA_ARCH__)
-    __syncwarp(mask());
+    __syncwarp();
 #elif defined(__HIP_DEVICE_COMPILE__)
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #endif
   }
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t mask() const { return ~0U >> (32 - lanes); }
 };
 
 }  // namespace tilework::detail

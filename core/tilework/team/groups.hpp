@@ -55,9 +55,7 @@ struct WholeTeam<Team> {
   template <class T, class Op>
   KOKKOS_FORCEINLINE_FUNCTION Prefix<T> prefix(const T& value, const Op& op, int valid,
                                                int step) const {
-    const auto result = step == 1 && unsigned(team.size) % Team::Warp::width == 0
-                            ? team_prefix<1024>(team, value, op, valid)
-                            : team_prefix<1024, false>(team, value, op, valid, step);
+    const auto result = team_prefix<1024>(team, value, op, valid, step);
     team.barrier();
     return result;
   }
@@ -93,8 +91,6 @@ struct OwnWarp<Team> {
   template <class T, class Op>
   KOKKOS_FORCEINLINE_FUNCTION Prefix<T> prefix(const T& value, const Op& op, int valid,
                                                int step) const {
-    // A whole warp shuffles faster when the compiler knows that it is whole.
-    if (step == 1 && size() == width) return warp_prefix(team.warp(), value, op, valid);
     return warp_prefix(warp_of(team), value, op, valid, step);
   }
 };

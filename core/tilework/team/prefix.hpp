@@ -1,6 +1,7 @@
 // Scans over one value per GPU thread, in a warp or a team, that need no identity.
 #pragma once
 
+#include <tilework/hardware/pack.hpp>
 #include <tilework/hardware/team.hpp>
 
 namespace tilework::detail {
@@ -32,16 +33,16 @@ struct Prefix {
   T total;
 };
 
-/// The inclusive scan over the first `valid` lanes. Each run of `step` lanes holds one value.
-template <int MostValid = 64, class Warp, class T, class Op>
-KOKKOS_FORCEINLINE_FUNCTION T scan_lanes(const Warp& warp, T value, const Op& op, int valid,
+/// The inclusive scan over the lanes that are valid, which come first. Each run of `step` lanes
+/// holds one value.
+template <class Warp, class T, class Op>
+KOKKOS_FORCEINLINE_FUNCTION T scan_lanes(const Warp& warp, T value, const Op& op, bool is_valid,
                                          int step = 1) {
+  const int lanes_below = is_valid ? warp.lane : 0;
   TILEWORK_UNROLL
-  // NOLINTNEXTLINE(misc-redundant-expression): a CPU's warp has one lane.
-  for (int distance = 1; distance < Warp::width && distance < MostValid; distance *= 2) {
-    if (distance < step) continue;
+  for (int distance = 1; distance < Warp::width; distance *= 2) {
     const T lower = warp.shuffle_up(value, distance);
-    if (warp.lane >= distance && warp.lane < valid) value = static_cast<T>(op(lower, value));
+    if (lanes_below >= distance && distance >= step) value = static_cast<T>(op(lower, value));
   }
   return value;
 }
@@ -61,53 +62,58 @@ KOKKOS_FORCEINLINE_FUNCTION auto warp_of(const Team& team) {
 template <class Warp, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION Prefix<T> warp_prefix(const Warp& warp, const T& value, const Op& op,
                                                   int valid, int step = 1) {
-  const T inclusive = scan_lanes(warp, value, op, valid, step);
+  const T inclusive = scan_lanes(warp, value, op, warp.lane < valid, step);
   return {{warp.shuffle_up(inclusive, step), warp.lane >= step},
           inclusive,
           warp.shuffle(inclusive, valid - 1)};
 }
 
+/// The results of a team's warps, in batches that a thread reads at once.
 template <class T, int Warps>
 struct WarpTotals {
-  T of[Warps];
+  static constexpr int batch = sizeof(T) <= 32 ? 32 / sizeof(T) : 1;
+  T of[(Warps + batch - 1) / batch * batch];
+
+  /// Folds the first `count`, at least one. Shuffles would each wait for the one before.
+  template <class Op>
+  KOKKOS_FORCEINLINE_FUNCTION T fold(int count, const Op& op) const {
+    T result = blank<T>();
+    const auto add_batch = [&](int first, bool is_first) {
+      const auto totals = load_pack<batch>(of + first);
+      if (is_first) result = totals[0];
+      TILEWORK_UNROLL
+      for (int k = is_first ? 1 : 0; k < batch; ++k) {
+        if (first + k < count) result = static_cast<T>(op(result, totals[k]));
+      }
+    };
+    add_batch(0, true);
+    TILEWORK_NO_UNROLL
+    for (int first = batch; first < Warps && first < count; first += batch) add_batch(first, false);
+    return result;
+  }
 };
 
 /// All threads call this, and the first `valid`, at least one, give a value. A barrier must
 /// separate two calls.
-template <int MostThreads, bool HasWholeWarps = true, class Team, class T, class Op>
+template <int MostThreads, class Team, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& value, const Op& op,
                                                   int valid, int step = 1) {
   constexpr int width = Team::Warp::width;
-  constexpr int most_warps = (MostThreads + width - 1) / width;
-  auto& totals = team.template shared<WarpTotals<T, most_warps>>();
-  const auto warp = HasWholeWarps ? team.warp() : warp_of(team);
+  auto& totals = team.template shared<WarpTotals<T, (MostThreads + width - 1) / width>>();
+  const auto warp = warp_of(team);
   const int mine = team.warp_index();
-  T inclusive = scan_lanes(warp, value, op, valid - mine * width, step);
-  if (team.rank < valid && (warp.lane == width - 1 || team.rank == valid - 1)) {
-    totals.of[mine] = inclusive;
-  }
+  const bool is_valid = team.rank < valid;
+  T inclusive = scan_lanes(warp, value, op, is_valid, step);
+  if (is_valid && (warp.lane == width - 1 || team.rank == valid - 1)) totals.of[mine] = inclusive;
   Maybe<T> before{warp.shuffle_up(inclusive, step), warp.lane >= step};
   team.barrier();
 
-  const int warps = unsigned(valid + width - 1) / width;
-  T total = totals.of[HasWholeWarps && warp.lane < warps ? warp.lane : 0];
-  T earlier_warps = total;
-  if constexpr (HasWholeWarps) {
-    const T scanned = scan_lanes<most_warps>(warp, total, op, warps);
-    earlier_warps = warp.shuffle(scanned, mine > 0 ? mine - 1 : 0);
-    total = warp.shuffle(scanned, warps - 1);
-  } else {
-    for (int other = 1; other < warps; ++other) {
-      total = static_cast<T>(op(total, totals.of[other]));
-      if (other < mine) earlier_warps = total;
-    }
+  if (mine > 0 && is_valid) {
+    const T earlier = totals.fold(mine, op);
+    before = {before.exists ? static_cast<T>(op(earlier, before.value)) : earlier, true};
+    inclusive = static_cast<T>(op(earlier, inclusive));
   }
-  if (mine > 0 && team.rank < valid) {
-    before = {before.exists ? static_cast<T>(op(earlier_warps, before.value)) : earlier_warps,
-              true};
-    inclusive = static_cast<T>(op(earlier_warps, inclusive));
-  }
-  return {before, inclusive, total};
+  return {before, inclusive, totals.fold(unsigned(valid + width - 1) / width, op)};
 }
 
 }  // namespace tilework::detail

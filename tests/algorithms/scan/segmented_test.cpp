@@ -7,6 +7,7 @@
 namespace tilework::test {
 namespace {
 
+using detail::scan::Kind;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -15,10 +16,10 @@ using testing::ThrowsMessage;
 template <class Exec>
 struct Segments : testing::Test {
   /// Calls `check(keys)` at each length, with runs from 1 to longer than a tile.
-  template <class T, class Check>
+  template <class T, Kind JobKind, class Check>
   static void for_keys(const Check& check) {
     unsigned variant = 0;
-    for (const std::size_t size : lengths<Exec, T>(true)) {
+    for (const std::size_t size : lengths<Exec, T, JobKind>()) {
       for (int repeat = 0; repeat < (is_emulated<Exec> ? 1 : 3); ++repeat) {
         const unsigned runs[] = {1, 9'000, 4};
         check(random_keys(size, runs[++variant % 3]));
@@ -41,7 +42,7 @@ std::vector<Map> scanned_by_key(const std::vector<int>& keys, std::vector<Map> v
 }
 
 TYPED_TEST(Segments, AreScannedByKey) {
-  TestFixture::template for_keys<Map>([](const std::vector<int>& keys) {
+  TestFixture::template for_keys<Map, Kind::scan_by_key>([](const std::vector<int>& keys) {
     const Map init{7, 9};
     const auto values = random_maps(keys.size());
     const auto in = to_device<TypeParam>(values);
@@ -54,7 +55,7 @@ TYPED_TEST(Segments, AreScannedByKey) {
 }
 
 TYPED_TEST(Segments, AreReducedByKey) {
-  TestFixture::template for_keys<Map>([](const std::vector<int>& keys) {
+  TestFixture::template for_keys<Map, Kind::reduce_by_key>([](const std::vector<int>& keys) {
     const auto values = random_maps(keys.size());
     std::vector<int> firsts;
     std::vector<Map> totals;
@@ -75,11 +76,23 @@ TYPED_TEST(Segments, AreReducedByKey) {
     totals.push_back(sentinel);
     ASSERT_TRUE(same(to_host(keys_out), firsts));
     ASSERT_TRUE(same(to_host(totals_out), totals));
+
+    if (runs < 2) return;
+    const auto keys_cut = to_device<TypeParam>(std::vector(runs + 1, -1));
+    const auto totals_cut = to_device<TypeParam>(std::vector(runs + 1, sentinel));
+    ASSERT_THROW(
+        reduce_by_key(TypeParam{}, to_device<TypeParam>(keys), to_device<TypeParam>(values),
+                      part(keys_cut, 0, runs / 2), part(totals_cut, 0, runs / 3), Compose{}),
+        std::invalid_argument);
+    std::fill(firsts.begin() + runs / 2, firsts.end(), -1);
+    std::fill(totals.begin() + runs / 3, totals.end(), sentinel);
+    ASSERT_TRUE(same(to_host(keys_cut), firsts));
+    ASSERT_TRUE(same(to_host(totals_cut), totals));
   });
 }
 
 TYPED_TEST(Segments, GiveTheirFirstElementsToUnique) {
-  TestFixture::template for_keys<int>([](const std::vector<int>& keys) {
+  TestFixture::template for_keys<int, Kind::selection>([](const std::vector<int>& keys) {
     std::vector expected(keys.size() + 1, -1);
     const auto out = to_device<TypeParam>(expected);
     const std::size_t count =
@@ -94,7 +107,7 @@ struct IsMarked {
 };
 
 TYPED_TEST(Segments, ArePartitionedStably) {
-  TestFixture::template for_keys<int>([](std::vector<int> values) {
+  TestFixture::template for_keys<int, Kind::selection>([](std::vector<int> values) {
     for (std::size_t i = 0; i < values.size(); ++i) values[i] += 3 * static_cast<int>(i);
     std::vector marked(values.size() + 1, -1);
     auto others = marked;
@@ -137,6 +150,45 @@ TYPED_TEST(Selection, NeverWritesPastAShortOutput) {
   EXPECT_THAT(to_host(out), ElementsAre(1, 2, 4, 0, 0));
   EXPECT_THAT([&] { tilework::copy_if(TypeParam{}, in, in, IsMarked{}); },
               ThrowsMessage<std::invalid_argument>(HasSubstr("share memory")));
+}
+
+/// Tiles have other shapes for the narrowest and the widest elements.
+template <class Exec, class T, class Op>
+void check_runs_of(const T& one, const Op& op) {
+  const auto wide_keys = random_keys(40'003, 3);
+  const std::vector<std::uint8_t> keys(wide_keys.begin(), wide_keys.end());
+  std::vector<std::uint8_t> firsts;
+  std::vector<T> totals;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (i > 0 && keys[i] == keys[i - 1]) {
+      totals.back() = op(totals.back(), one);
+    } else {
+      firsts.push_back(keys[i]);
+      totals.push_back(one);
+    }
+  }
+  const auto keys_out = to_device<Exec>(std::vector<std::uint8_t>(firsts.size()));
+  const auto totals_out = to_device<Exec>(std::vector<T>(firsts.size()));
+  reduce_by_key(Exec{}, to_device<Exec>(keys), to_device<Exec>(std::vector(keys.size(), one)),
+                keys_out, totals_out, op);
+  EXPECT_TRUE(same(to_host(keys_out), firsts));
+  EXPECT_TRUE(same(to_host(totals_out), totals));
+}
+
+struct Wide {
+  double first;
+  double middle[14];
+  double last;
+
+  bool operator==(const Wide&) const = default;
+  KOKKOS_FUNCTION Wide operator+(const Wide& other) const {
+    return {first + other.first, {}, last + other.last};
+  }
+};
+
+TYPED_TEST(Selection, ReducesRunsOfAnyWidth) {
+  check_runs_of<TypeParam>(std::uint8_t{3}, Plus{});
+  check_runs_of<TypeParam>(Wide{1, {}, 2}, Plus{});
 }
 
 TYPED_TEST(Selection, HeadFlagsStartSegments) {

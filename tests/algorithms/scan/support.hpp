@@ -60,14 +60,14 @@ inline std::vector<int> random_keys(std::size_t size, unsigned run) {
 }
 
 /// Short lengths, and those around each boundary of a GPU warp, tile and group and a CPU block.
-template <class Exec, class T>
-std::vector<std::size_t> lengths(bool has_flags = false) {
+template <class Exec, class T, detail::scan::Kind JobKind = detail::scan::Kind::prefix>
+std::vector<std::size_t> lengths() {
   using namespace detail::scan;
-  const std::size_t items = has_flags ? GpuTuning<T, true>::items : GpuTuning<T, false>::items;
-  const std::size_t tile =
-      items * (has_flags ? GpuTuning<T, true>::threads : GpuTuning<T, false>::threads);
+  const std::size_t items = GpuTuning<T, JobKind>::items;
+  const std::size_t tile = items * GpuTuning<T, JobKind>::threads;
   if (is_emulated<Exec>) {
-    return {0, 1, items + 1, 64 * items, tile - 1, tile, tile + 1, (has_flags ? 5 : 66) * tile + 3};
+    const std::size_t most_tiles = JobKind == Kind::prefix ? 66 : 5;
+    return {0, 1, items + 1, 64 * items, tile - 1, tile, tile + 1, most_tiles * tile + 3};
   }
   std::vector<std::size_t> all(70);
   std::iota(all.begin(), all.end(), 0);
