@@ -1,6 +1,7 @@
 // Scans along the rows or the columns of a 2D View, in any layout.
 #pragma once
 
+#include <tilework/scan/cpu_axis.hpp>
 #include <tilework/scan/prefix.hpp>
 
 namespace tilework {
@@ -48,38 +49,13 @@ struct LineNumbers {
 template <class Exec, class In, class T, class Op>
 void scan_lines(const Exec& exec, Call call, const Grid<const In>& in, const Grid<T>& out,
                 const Op& op, const Maybe<T>& start) {
-  const std::size_t length = in.length.value;
-  if constexpr (executor_for<Exec> == Executor::cpu) {
-    const auto job_for = [&](std::size_t line) {
-      return make_job(length, Line<const In, true>{&in(line, 0), length, in.stride}, NoFlags{},
-                      PrefixRule<T, Op>{op, start, start.exists},
-                      dense_sink(Line<T, true>{&out(line, 0), length, out.stride}));
-    };
-    const int workers = workers_for(exec, in.lines * length, CpuTuning<T>::block);
-    if (in.lines < std::size_t(workers)) {
-      for (std::size_t line = 0; line < in.lines; ++line) run(exec, call, job_for(line));
-      return;
-    }
-    for_each_worker(exec, call.label, workers, [&](std::size_t worker) {
-      const std::size_t end = in.lines * (worker + 1) / workers;
-      for (std::size_t line = in.lines * worker / workers; line < end; ++line) {
-        const auto job = job_for(line);
-        if (length < 32) {  // Too short to pay for a block's set-up.
-          job.scan(0, length, start);
-        } else {
-          CpuScan(job).work(true);
-        }
-      }
-    });
-  } else {
-    run(exec, call,
-        make_job(in.lines * length, in, KeyChanges<LineNumbers, EqualTo>{{in.length}, {}},
-                 SegmentRule<T, Op>{op, start, start.exists}, dense_sink(out)));
-  }
+  run(exec, call,
+      make_job(in.lines * in.length.value, in, KeyChanges<LineNumbers, EqualTo>{{in.length}, {}},
+               SegmentRule<T, Op>{op, start, start.exists}, dense_sink(out)));
 }
 
-/// For lines that lie side by side: one work item walks `Width` of them through a band of steps.
-template <class In, class T, class Op, std::size_t Width, bool Writes>
+/// For lines that lie side by side: one work item walks one of them through a band of steps.
+template <class In, class T, class Op, bool Writes>
 struct BandScan {
   static constexpr std::size_t steps = 128;
 
@@ -90,72 +66,42 @@ struct BandScan {
   Maybe<T> start;
 
   KOKKOS_FUNCTION void operator()(std::size_t item) const {
-    const std::size_t strips = divide_up(in.lines, Width);
-    const std::size_t band = item / strips;
-    const std::size_t first = item % strips * Width;
-    const std::size_t lines = Width == 1 || first + Width < in.lines ? Width : in.lines - first;
+    const std::size_t band = item / in.lines;
+    const std::size_t line = item % in.lines;
     const std::size_t begin = band * steps;
     const std::size_t end = begin + steps < in.length.value ? begin + steps : in.length.value;
-    const bool is_exclusive = start.exists;
+    const Maybe<T> before =
+        Writes && band > 0 ? Maybe<T>{start.then(bands(line, band - 1), op), true} : start;
 
-    auto local = blank<Pack<T, Width>>();
-    auto before = local;
-    for (std::size_t k = 0; k < lines; ++k) {
-      local[k] = static_cast<T>(in(first + k, begin));
-      if (!Writes) continue;
-      before[k] = band == 0 ? start.value : start.then(bands(first + k, band - 1), op);
-      out(first + k, begin) =
-          is_exclusive ? before[k] : Maybe<T>{before[k], band > 0}.then(local[k], op);
+    T local = static_cast<T>(in(line, begin));
+    if (Writes) out(line, begin) = start.exists ? before.value : before.then(local, op);
+    for (std::size_t i = begin + 1; i < end; ++i) {
+      const T previous = local;
+      local = static_cast<T>(op(previous, static_cast<T>(in(line, i))));
+      if (Writes) out(line, i) = before.then(start.exists ? previous : local, op);
     }
-    // Each call has constant arguments, so that the compiler can vectorise it.
-    const auto walk = [&](std::size_t in_stride, std::size_t out_stride, bool has_before,
-                          bool takes_previous) {
-      for (std::size_t i = begin + 1; i < end; ++i) {
-        const In* from = &in(first, i);
-        T* to = &out(first, i);
-        for (std::size_t k = 0; k < lines; ++k) {
-          const T previous = local[k];
-          const T now = local[k] =
-              static_cast<T>(op(previous, static_cast<T>(from[k * in_stride])));
-          if (!Writes) continue;
-          to[k * out_stride] =
-              !has_before ? now : static_cast<T>(op(before[k], takes_previous ? previous : now));
-        }
-      }
-    };
-    if (Width == 1 || in.line_stride != 1 || out.line_stride != 1) {
-      walk(in.line_stride, out.line_stride, is_exclusive || band > 0, is_exclusive);
-    } else if (is_exclusive) {
-      walk(1, 1, true, true);
-    } else if (band > 0) {
-      walk(1, 1, true, false);
-    } else {
-      walk(1, 1, false, false);
-    }
-    for (std::size_t k = 0; k < lines && !Writes; ++k) bands(first + k, band) = local[k];
+    if (!Writes) bands(line, band) = local;
   }
 };
 
 template <class Exec, class In, class T, class Op>
 void scan_in_bands(const Exec& exec, Call call, const Grid<const In>& in, const Grid<T>& out,
                    const Op& op, const Maybe<T>& start) {
-  constexpr std::size_t width = is_cpu<Exec> ? divide_up(std::size_t{2048}, sizeof(T)) : 1;
-  using Fold = BandScan<In, T, Op, width, false>;
+  using Fold = BandScan<In, T, Op, false>;
   using Policy =
       Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
-  const std::size_t strips = divide_up(in.lines, width);
   const std::size_t folded = (in.length.value - 1) / Fold::steps;
   Scratch scratch(exec);
   Grid<T> bands{nullptr, in.lines, {folded == 0 ? 1 : folded}, folded, 1};
   if (folded > 0) {
     bands.data = scratch.template get<T>("tilework::scan::bands", in.lines * folded);
-    Kokkos::parallel_for(call.label, Policy(exec, 0, strips * folded),
+    Kokkos::parallel_for(call.label, Policy(exec, 0, in.lines * folded),
                          Fold{in, out, bands, op, start});
     scan_lines(exec, call, Grid<const T>{bands.data, bands.lines, bands.length, folded, 1}, bands,
                op, Maybe<T>{});
   }
-  Kokkos::parallel_for(call.label, Policy(exec, 0, strips * (folded + 1)),
-                       BandScan<In, T, Op, width, true>{in, out, bands, op, start});
+  Kokkos::parallel_for(call.label, Policy(exec, 0, in.lines * (folded + 1)),
+                       BandScan<In, T, Op, true>{in, out, bands, op, start});
 }
 
 template <class Exec, class In, class Out, class Op, class Init>
@@ -176,10 +122,16 @@ void axis_scan(const Exec& exec, Call call, Along along, const In& in, Out& out,
                            source.line_stride == target.line_stride;
   if (!is_in_place) require_apart(call.name(), "the input and the output", source, target);
 
-  if (source.lines >= 8 && source.line_stride < source.stride) {
-    scan_in_bands(exec, call, source, target, known_operator<T>(op), start_from<T>(init));
+  const auto known = known_operator<T>(op);
+  const Maybe<T> start = start_from<T>(init);
+  const bool lie_side_by_side = source.lines > 1 && source.line_stride < source.stride;
+  if constexpr (executor_for<Exec> == Executor::cpu) {
+    if (lie_side_by_side) return scan_across_on_cpu(exec, call.label, source, target, known, start);
+    scan_lines_on_cpu(exec, call.label, source, target, known, start);
   } else {
-    scan_lines(exec, call, source, target, known_operator<T>(op), start_from<T>(init));
+    if (lie_side_by_side && source.lines >= 8)
+      return scan_in_bands(exec, call, source, target, known, start);
+    scan_lines(exec, call, source, target, known, start);
   }
 }
 

@@ -1,16 +1,22 @@
 // The two passes that a CPU thread makes over a block of a scan job.
 #pragma once
 
-#include <tilework/hardware/pack.hpp>
 #include <tilework/scan/cpu_chunks.hpp>
+#include <tilework/scan/cpu_masks.hpp>
 #include <tilework/scan/cpu_sum.hpp>
 #include <tilework/scan/cpu_writer.hpp>
 #include <tilework/scan/job.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace tilework::detail::scan {
+
+/// Whether segments of `T` are summed in vector registers.
+template <class T, class Op>
+inline constexpr bool sums_segments_in_registers =
+    std::is_integral_v<T>&& std::is_same_v<Op, Plus>&& moves_in_registers<T>;
 
 template <class Job>
 struct CpuBlock {
@@ -33,12 +39,7 @@ struct CpuBlock {
     } else if constexpr (!Rule::changes_values) {
       return count_flags(range);
     } else {
-      // Of the values, only the last segment's count.
-      std::size_t head = range.end - 1;
-      while (head > range.begin && !job.later_flag(head)) --head;
-      State state = job.reduce(head, range.end);
-      if (!Job::is_dense && head > range.begin) state.heads += count_flags({range.begin, head});
-      return state;
+      return reduce_segments(range);
     }
   }
 
@@ -75,6 +76,20 @@ struct CpuBlock {
     std::uint32_t count = job.flag(range.begin, job.value(range.begin));
     for (std::size_t i = range.begin + 1; i < range.end; ++i) count += job.later_flag(i);
     return count;
+  }
+
+  /// Of the values, only the last segment's count.
+  State reduce_segments(Range range) const {
+    std::size_t at = range.end;
+    std::uint64_t mask = 0;
+    while (mask == 0 && at > range.begin) mask = flags(at -= chunk, chunk);
+    const std::size_t head = at + std::bit_width(mask >> 1);
+    State state = job.rule.lift(job.value(head), mask != 0);
+    for (std::size_t i = head + 1; i < range.end; ++i) {
+      state = job.rule(state, job.rule.lift(job.value(i), false));
+    }
+    if (!Job::is_dense && head > range.begin) state.heads += count_flags({range.begin, head});
+    return state;
   }
 
   TILEWORK_HOST_INLINE const T* gather(std::size_t at, std::size_t count, T* buffer) const {
@@ -115,8 +130,9 @@ struct CpuBlock {
     T* const to = job.sink.target.packed();
     if (from != nullptr && to != nullptr && next.begin + CpuTuning<T>::block == next.end) {
       if (!streams) return scan_array<IsExclusive, false>(from, to, range, before, next);
-      if (is_aligned(to, cpu::line_bytes))
+      if (Rule::is_exact || cpu::bytes_to_line(to) == 0) {
         return scan_array<IsExclusive, true>(from, to, range, before, next);
+      }
     }
     VectorSum<T> sum(before);
     write_dense(range, next, [&](std::size_t at, std::size_t count, T* results) {
@@ -129,17 +145,26 @@ struct CpuBlock {
   template <bool IsExclusive, bool Streams>
   static T scan_array(const T* from, T* to, Range range, const T& before, Range next) {
     VectorSum<T> sum(before);
-    for (std::size_t step = 0, at = range.begin; at < range.end; ++step, at += chunk) {
+    // Integers may be grouped in any way, so their registers can follow the output's lines.
+    constexpr bool realigns = Streams && Rule::is_exact;
+    const std::size_t head = realigns ? cpu::bytes_to_line(to) / sizeof(T) : 0;
+    std::size_t at = range.begin + head;
+    if (head != 0) sum.template scan<IsExclusive>(from + range.begin, to + range.begin, head);
+    for (std::size_t step = 0; at + chunk <= range.end; ++step, at += chunk) {
       prefetch({reinterpret_cast<const char*>(from + next.begin + fetched_at<T, chunk>(step)),
                 chunk * sizeof(T)});
       sum.template scan<IsExclusive, Streams>(from + at, to + at, chunk);
     }
+    if (head != 0) sum.template scan<IsExclusive>(from + at, to + at, range.end - at);
     return sum.now();
   }
 
   /// Moves the cursor over a chunk with the flags `mask`, and writes the results to `to`.
   TILEWORK_HOST_INLINE void walk(Cursor<Rule>& kept, std::size_t at, std::size_t count,
                                  std::uint64_t mask, bool is_first, T* to) const {
+    if constexpr (Job::has_flags && sums_segments_in_registers<T, decltype(Rule::op)>) {
+      if (count == chunk) return sum_segments(kept.now, gather(at, chunk, to), mask, to);
+    }
     const Job own = job;  // Copies that no store can alias stay in registers.
     Cursor<Rule> cursor = kept;
     if (is_first) to[0] = cursor.step(own.rule, own.value(at), (mask & 1) != 0, true);
@@ -151,6 +176,27 @@ struct CpuBlock {
       to[i] = cursor.step(own.rule, own.value(at + i), (mask & 1) != 0, false);
     }
     kept = cursor;
+  }
+
+  /// `walk` for a whole chunk of integers.
+  TILEWORK_HOST_INLINE void sum_segments(State& state, const T* from, std::uint64_t mask,
+                                         T* to) const {
+    using Sum = VectorSum<T>;
+    using Lane = typename LaneOf<T>::type;
+    if constexpr (!Job::is_dense) {
+      state.value = Sum::scan_segments(from, to, mask, state.value,
+                                       [](auto previous, auto, auto) { return previous; });
+      state.heads += std::popcount(mask);
+    } else {
+      // An exclusive scan's state includes `init`.
+      const bool is_exclusive = job.rule.is_exclusive;
+      const Lane init = is_exclusive ? job.rule.init.value : 0;
+      state.value = init + Sum::scan_segments(from, to, mask, state.value - init,
+                                              [=](auto, auto sums, auto values) {
+                                                return is_exclusive ? sums - values + init : sums;
+                                              });
+      state.heads |= mask != 0 ? 1 : 0;
+    }
   }
 
   State total_segments(Range range, const Maybe<State>& before, Range next) const {
@@ -167,12 +213,12 @@ struct CpuBlock {
         cursor = own;
         return;
       }
-      alignas(T) char room[chunk * sizeof(T)];
+      alignas(cpu::line_bytes) alignas(T) char room[chunk * sizeof(T)];
       T* const results = reinterpret_cast<T*>(room);
       walk(cursor, at, count, mask, at == range.begin, results);
-      keys.commit(pick(mask, keys.space(), [&](std::size_t i) { return job.sink.keys(at + i); }));
+      keys.commit(pick(mask, job.sink.keys, at, count, keys.space()));
       const std::uint64_t closing = at == 0 ? mask - 1 : mask;  // The first head closes nothing.
-      totals.commit(pick(closing, totals.space(), [&](std::size_t i) { return results[i]; }));
+      totals.commit(pick(closing, Line<T, false>{results, count}, 0, count, totals.space()));
     });
     return cursor.now;
   }
@@ -188,12 +234,11 @@ struct CpuBlock {
     }();
     for_chunks<chunk>(job, range, next, [&](std::size_t at, std::size_t count) {
       const std::uint64_t mask = flags(at, count);
-      const auto value = [source = job.source, at](std::size_t i) { return source(at + i); };
-      kept += __builtin_popcountll(mask);
-      if (mask != 0) selected.commit(pick(mask, selected.space(), value));
+      kept += std::popcount(mask);
+      if (mask != 0) selected.commit(pick(mask, job.source, at, count, selected.space()));
       if constexpr (decltype(job.sink)::keeps_rejected) {
-        rejected.commit(
-            pick(~mask & ~std::uint64_t{0} >> (chunk - count), rejected.space(), value));
+        const std::uint64_t others = ~mask & ~std::uint64_t{0} >> (chunk - count);
+        rejected.commit(pick(others, job.source, at, count, rejected.space()));
       }
     });
     return kept;

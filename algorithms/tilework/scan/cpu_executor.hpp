@@ -11,6 +11,12 @@
 
 namespace tilework::detail::scan {
 
+/// Whether `Op` gives the same bits in every loop. A compiler may fuse a product into a sum in one
+/// loop and not in another, so of the operators on floats only those without products qualify.
+template <class T, class Op>
+inline constexpr bool rounds_alike = PrefixRule<T, Op>::is_exact || std::is_same_v<Op, Plus> ||
+                                     std::is_same_v<Op, Minimum> || std::is_same_v<Op, Maximum>;
+
 template <class Job>
 class CpuScan {
   using T = typename Job::Value;
@@ -20,7 +26,7 @@ class CpuScan {
  public:
   explicit CpuScan(const Job& job)
       : job_(job),
-        passes_{job, job.size * sizeof(T) > cpu::cache_bytes() / 2 && !is_in_place(job)},
+        passes_{job, is_worth_streaming(job.size * sizeof(T)) && !is_in_place(job)},
         prefetches_(job.size > 8 * block),
         before_(job.rule.start()) {}
 
@@ -53,16 +59,13 @@ class CpuScan {
   }
 
  private:
-  /// Whether both passes end in the same bits. A compiler may fuse a product into a sum in one
-  /// loop and not in another, so of the operators on floats only those without products qualify.
+  /// Whether both passes end in the same bits.
   static constexpr bool scan_equals_fold = [] {
     if constexpr (Job::Rule::is_exact) {
       return true;
     } else {
-      using Op = decltype(Job::Rule::op);
       return InMemory<decltype(Job::source)> && !CpuBlock<Job>::is_vector_sum &&
-             (std::is_same_v<Op, Plus> || std::is_same_v<Op, Minimum> ||
-              std::is_same_v<Op, Maximum>);
+             rounds_alike<T, decltype(Job::Rule::op)>;
     }
   }();
 

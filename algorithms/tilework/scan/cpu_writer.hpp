@@ -4,74 +4,71 @@
 #include <tilework/hardware/cpu.hpp>
 #include <tilework/scan/sequences.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace tilework::detail::scan {
 
-/// Results gather in a small buffer, which leaves in whole cache lines at any alignment.
+inline bool is_worth_streaming(std::size_t output_bytes) {
+  return output_bytes > cpu::cache_bytes() / 2;
+}
+
+/// Results gather in a small buffer. If they are streamed, they leave it in whole cache lines.
 template <class T, class Target, std::size_t MostItems>
 class CpuWriter {
   static constexpr std::size_t line = cpu::line_bytes;
+  static constexpr std::size_t batch_bytes = 4 * line;
 
  public:
   CpuWriter(const Target& target, std::size_t position, bool streams)
-      : target_(target), position_(position) {
-    if (streams && array_of<T>(target) != nullptr && position < target.size) {
-      const auto address = reinterpret_cast<std::uintptr_t>(&target(position));
-      filled_ = skipped_ = address % line;
-      line_ = reinterpret_cast<char*>(&target(position)) - skipped_;
-    }
-  }
+      : target_(target),
+        sent_(position * sizeof(T)),
+        streams_(streams && array_of<T>(target) != nullptr) {}
 
   CpuWriter(const CpuWriter&) = delete;
 
   ~CpuWriter() {
-    if (line_ != nullptr) std::memcpy(line_ + skipped_, buffer_ + skipped_, filled_ - skipped_);
+    if (filled_ != 0) send(filled_);
   }
 
-  /// Room for `MostItems` results, which may be the target: write only what will be committed.
-  T* space() { return is_direct() ? &target_(position_) : reinterpret_cast<T*>(buffer_ + filled_); }
+  /// Room for `MostItems` results.
+  T* space() { return reinterpret_cast<T*>(buffer_ + filled_); }
 
   /// Appends the first `count` results in `space()`, as far as the target reaches.
-  void commit(std::size_t count) {
-    const std::size_t room = position_ < target_.size ? target_.size - position_ : 0;
-    if (count > room) count = room;
-    if (line_ != nullptr) {
-      stream(count * sizeof(T));
-    } else if (!is_direct()) {
-      const Target target = target_;
-      const std::size_t position = position_;
-      const T* results = space();
-      for (std::size_t i = 0; i < count; ++i) target(position + i) = results[i];
-    }
-    position_ += count;
+  TILEWORK_HOST_INLINE void commit(std::size_t count) {
+    filled_ += count * sizeof(T);
+    if (filled_ < batch_bytes) return;
+    const auto end = reinterpret_cast<std::uintptr_t>(array_of<T>(target_)) + sent_ + filled_;
+    const std::size_t kept = streams_ ? end % line : 0;
+    send(filled_ - kept);
+    if (kept != 0) std::memcpy(buffer_, buffer_ + filled_ - kept, line);
+    filled_ = kept;
   }
 
  private:
-  bool is_direct() const {
-    return line_ == nullptr && array_of<T>(target_) != nullptr &&
-           position_ + MostItems <= target_.size;
+  void send(std::size_t bytes) {
+    const Target target = target_;
+    const std::size_t begin = std::exchange(sent_, sent_ + bytes);
+    const std::size_t end = std::min(sent_, target.size * sizeof(T));
+    if (begin >= end) return;
+    if (char* const array = reinterpret_cast<char*>(target.packed()); array == nullptr) {
+      const T* results = reinterpret_cast<const T*>(buffer_);
+      for (std::size_t i = begin / sizeof(T); i < end / sizeof(T); ++i) target(i) = *results++;
+    } else if (streams_) {
+      cpu::stream_bytes(array + begin, buffer_, end - begin);
+    } else {
+      std::memcpy(array + begin, buffer_, end - begin);
+    }
   }
 
-  void stream(std::size_t bytes) {
-    filled_ += bytes;
-    const std::size_t whole = filled_ / line * line;
-    if (whole == 0) return;
-    cpu::stream_bytes(line_ + skipped_, buffer_ + skipped_, whole - skipped_);
-    skipped_ = 0;
-    filled_ -= whole;
-    line_ += whole;
-    if (filled_ != 0) std::memcpy(buffer_, buffer_ + whole, line);
-  }
-
-  alignas(line) alignas(T) char buffer_[MostItems * sizeof(T) + 2 * line];
+  alignas(line) alignas(T) char buffer_[batch_bytes + MostItems * sizeof(T) + line];
   Target target_;
-  std::size_t position_;
-  char* line_ = nullptr;     // Where the buffer's first line goes, if results are streamed.
-  std::size_t skipped_ = 0;  // Bytes of that line that are not ours.
+  std::size_t sent_;  // In bytes from the target's start.
   std::size_t filled_ = 0;
+  bool streams_;
 };
 
 }  // namespace tilework::detail::scan

@@ -54,6 +54,44 @@ TILEWORK_HOST_INLINE Vector permute(const Vector& values) {
 #endif
 }
 
+/// Whether `permute_by` is one instruction for a register of 32-bit lanes.
+inline constexpr bool permutes_freely = simd_bytes == 32;
+
+/// `permute` with indices that are known only at run time. They wrap around.
+template <class Vector>
+TILEWORK_HOST_INLINE Vector permute_by(const Vector& values, const Vector& from) {
+#ifdef __clang__
+  constexpr int lanes = sizeof(Vector) / sizeof(values[0]);
+  const Vector wrapped = from & (lanes - 1);
+  Vector result{};
+  for (int i = 0; i < lanes; ++i) result[i] = values[wrapped[i]];
+  return result;
+#else
+  return __builtin_shuffle(values, from);
+#endif
+}
+
+/// Bit i is the top bit of `bytes[i]`, for 64 bytes.
+TILEWORK_HOST_INLINE std::uint64_t top_bits(const unsigned char* bytes) {
+  std::uint64_t mask = 0;
+  for (int i = 0; i < 64; i += simd_bytes) {
+    std::uint32_t bits = 0;
+#if defined(__x86_64__) && defined(__AVX__)
+    asm("vpmovmskb %1, %0" : "=r"(bits) : "x"(load<Simd<int>>(bytes + i)));
+#elif defined(__x86_64__)
+    asm("pmovmskb %1, %0" : "=r"(bits) : "x"(load<Simd<int>>(bytes + i)));
+#else
+    for (int k = 0; k < simd_bytes; k += 8) {
+      // The product gathers the top bits of eight little-endian bytes in its top byte.
+      const auto tops = load<std::uint64_t>(bytes + i + k) & 0x8080808080808080;
+      bits |= tops * 0x0002040810204081 >> 56 << k;
+    }
+#endif
+    mask |= std::uint64_t{bits} << i;
+  }
+  return mask;
+}
+
 /// Stores one register past the cache, at an address that is a multiple of its size. The thread
 /// must call `finish_streaming` before another reads the memory.
 template <class Vector>
@@ -69,13 +107,18 @@ TILEWORK_HOST_INLINE void stream(void* to, const Vector& vector) {
 #endif
 }
 
+/// How far it is to the start of a cache line.
+TILEWORK_HOST_INLINE std::size_t bytes_to_line(const void* address) {
+  return (0 - reinterpret_cast<std::uintptr_t>(address)) % line_bytes;
+}
+
 /// Copies any bytes, and streams the cache lines that they fill.
 TILEWORK_HOST_INLINE void stream_bytes(void* target, const void* source, std::size_t bytes) {
   using Register = Simd<int>;
   auto* const to = static_cast<char*>(target);
   const auto* const from = static_cast<const char*>(source);
-  const std::size_t to_line = (0 - reinterpret_cast<std::uintptr_t>(to)) % line_bytes;
-  std::size_t at = to_line < bytes ? to_line : bytes;
+  const std::size_t head = bytes_to_line(to);
+  std::size_t at = head < bytes ? head : bytes;
   if (at != 0) std::memcpy(to, from, at);
   for (; at + line_bytes <= bytes; at += line_bytes) {
     for (std::size_t part = 0; part < line_bytes; part += sizeof(Register)) {

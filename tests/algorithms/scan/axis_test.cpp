@@ -8,7 +8,8 @@ namespace {
 
 template <class Exec>
 struct Axis : testing::Test {};
-TYPED_TEST_SUITE(Axis, Backends);
+using AxisExecutors = Built<Kokkos::DefaultHostExecutionSpace, detail::GpuSpace, UntunedLikeHip>;
+TYPED_TEST_SUITE(Axis, AxisExecutors);
 
 template <class Exec>
 using Matrix = Kokkos::View<Map**, Kokkos::LayoutStride, typename Exec::memory_space>;
