@@ -33,10 +33,13 @@ bool is_writable_stream(const fs::path& path) {
   return fs::is_other(status);
 }
 
+int open_to_write(const fs::path& path, int flags) {
+  return open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+}
+
 class OutputFile {
  public:
-  OutputFile(const fs::path& path, int flags)
-      : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666)) {
+  explicit OutputFile(int descriptor) : descriptor_(descriptor) {
     require_success(descriptor_ >= 0);
   }
   OutputFile(const OutputFile&) = delete;
@@ -57,27 +60,36 @@ class OutputFile {
   int descriptor_;
 };
 
-// A new file in the folder of `target`, which is removed unless it becomes the target.
+// A new file in the folder of `target`, which is removed unless it becomes the target. It has no
+// name while it is written, so that a kill leaves nothing behind; but NFS has no such files.
 class Replacement {
  public:
   explicit Replacement(const fs::path& target)
       : target_(follow_links(target)),
         path_(target_.parent_path() / (".tilework-" + std::to_string(std::random_device{}()))),
-        file_(path_, O_CREAT | O_EXCL) {}
+        nameless_(fs::exists(open_files) ? open_to_write(target_.parent_path() / ".", O_TMPFILE)
+                                         : -1),
+        file_(nameless_ >= 0 ? nameless_ : open_to_write(path_, O_CREAT | O_EXCL)) {}
   Replacement(const Replacement&) = delete;
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement() { unlink(path_.c_str()); }
 
   void commit(std::string_view contents) const {
-    if (fs::exists(target_)) fs::permissions(path_, fs::status(target_).permissions());
+    const fs::path file = nameless_ >= 0 ? fs::path(open_files) / std::to_string(nameless_) : path_;
+    if (fs::exists(target_)) fs::permissions(file, fs::status(target_).permissions());
     file_.write(contents);
     file_.sync();
+    require_success(file == path_ || linkat(AT_FDCWD, file.c_str(), AT_FDCWD, path_.c_str(),
+                                            AT_SYMLINK_FOLLOW) == 0);
     fs::rename(path_, target_);
   }
 
  private:
+  static constexpr const char* open_files = "/proc/self/fd";  // A chroot may lack it.
+
   fs::path target_;
   fs::path path_;
+  int nameless_;
   OutputFile file_;
 };
 
@@ -89,7 +101,7 @@ FileError write_error(const fs::path& path, const std::system_error& error) {
 
 void replace_file(const fs::path& path, std::string_view contents) try {
   if (is_writable_stream(path)) {
-    OutputFile(path, 0).write(contents);
+    OutputFile(open_to_write(path, 0)).write(contents);
   } else {
     Replacement(path).commit(contents);
   }

@@ -66,7 +66,9 @@ class WordReader {
   }
 
   std::int64_t integer(const char* what, std::int64_t least, std::int64_t most) {
-    const auto value = number<std::int64_t>(what, "a whole number");
+    const std::string_view text = word();
+    const auto value = number<std::int64_t>(text, what, "a whole number");
+    if (value <= most / 10) require_more_after(text);  // Otherwise no further digit would fit.
     if (value < least || value > most) {
       fail(std::string("the ") + what + " " + std::to_string(value) + " is outside " +
            std::to_string(least) + " to " + std::to_string(most));
@@ -74,7 +76,14 @@ class WordReader {
     return value;
   }
 
-  double real() { return number<double>("value", "a finite number such as -1.5e3"); }
+  double real() {
+    const std::string_view text = word();
+    // A value that is exactly as wide as the widest before it is taken to be whole.
+    const std::size_t width = text.size() - (text.starts_with('-') ? 1 : 0);
+    if (width != widest_value_ && !text.empty()) require_more_after(text);
+    widest_value_ = std::max(widest_value_, width);
+    return number<double>(text, "value", "a finite number such as -1.5e3");
+  }
 
   /// A lone CR would hide the lines after it in a comment.
   void require_newlines() const {
@@ -101,15 +110,18 @@ class WordReader {
     return rest_.empty() || rest_.front() == '%';
   }
 
+  /// What is left of a number that lost its last digits is still a number.
+  void require_more_after(std::string_view text) const {
+    if (!rest_.empty() || !file_.eof()) return;
+    fail("the file ends after " + in_quotes(text) +
+         " without a newline, so that number may be cut off; if it is whole, add the newline");
+  }
+
   template <class T>
-  T number(const char* what, const char* kind) {
-    const std::string_view text = word();
-    // What is left of a number that lost its last digits is still a number.
-    if (rest_.empty() && file_.eof()) {
-      fail("the file ends after " + in_quotes(text) +
-           " without a newline, so it may be cut off; if it is whole, add the newline");
+  T number(std::string_view text, const char* what, const char* kind) const {
+    if (text.empty()) {
+      fail(std::string(file_.eof() ? "the file is cut off: the " : "the ") + what + " is missing");
     }
-    if (text.empty()) fail(std::string("the ") + what + " is missing");
     const char* first = text.data() + (text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
     T value{};
     const auto [end, error] = std::from_chars(first, text.data() + text.size(), value);
@@ -131,6 +143,7 @@ class WordReader {
   std::vector<char> buffer_;
   std::string_view rest_;
   std::int64_t line_number_ = 0;
+  std::size_t widest_value_ = 0;
 };
 
 enum class Symmetry { general, symmetric, skew };

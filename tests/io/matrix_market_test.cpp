@@ -96,6 +96,25 @@ TEST_F(MatrixMarket, RefusesAFileCutOffAtAnyByte) {
   }
 }
 
+TEST_F(MatrixMarket, NeedsNoLastNewlineIfTheLastNumberLooksWhole) {
+  for (const std::string& text : {
+           file("coordinate real symmetric\r\n2 2 3\r\n1 1 4\r\n2 1 -1\r\n2 2 3"),
+           file("coordinate pattern general\n12 12 2\n1 1\n12 12"),
+           file("array real general\n2 1\n-1.250e+01\n3.125e-10"),
+           file("array real general\n2 1\n1\n2.5 % typed"),
+       }) {
+    EXPECT_EQ(dense(text), dense(text + "\n")) << text;
+  }
+  for (const std::string& text : {
+           file("coordinate pattern general\n12 12 2\n1 1\n12 1"),
+           file("array real general\n2 1\n-1.250e+01\n3.125e-1"),
+           file("array real general\n1 1\n3"),
+       }) {
+    EXPECT_THAT([&] { dense(text); },
+                testing::ThrowsMessage<io::FileError>(testing::HasSubstr("add the newline")));
+  }
+}
+
 TEST_F(MatrixMarket, VectorsComeBackWithEveryBit) {
   using Limits = std::numeric_limits<double>;
   const std::vector<double> values = {0.1, -1.0 / 3, Limits::lowest(), -Limits::min(), 5e-324};
