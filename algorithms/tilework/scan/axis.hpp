@@ -57,7 +57,7 @@ void scan_lines(const Exec& exec, Call call, const Grid<const In>& in, const Gri
 /// For lines that lie side by side: one work item walks one of them through a band of steps.
 template <class In, class T, class Op, bool Writes>
 struct BandScan {
-  static constexpr std::size_t steps = 128;
+  static constexpr std::size_t steps = 64;
 
   Grid<const In> in;
   Grid<T> out;
@@ -129,7 +129,7 @@ void axis_scan(const Exec& exec, Call call, Along along, const In& in, Out& out,
     if (lie_side_by_side) return scan_across_on_cpu(exec, call.label, source, target, known, start);
     scan_lines_on_cpu(exec, call.label, source, target, known, start);
   } else {
-    if (lie_side_by_side && source.lines >= 8)
+    if (lie_side_by_side && source.lines >= 4)
       return scan_in_bands(exec, call, source, target, known, start);
     scan_lines(exec, call, source, target, known, start);
   }
