@@ -50,7 +50,7 @@ class ConjugateGradient {
     if (!(tolerance >= 0)) detail::refuse(function, "the tolerance must not be negative or NaN");
     const auto& right = detail::read_view(exec_, b);
     const auto& solution = detail::update_view(exec_, x);
-    if (detail::bytes_of(right).meets(detail::bytes_of(solution))) {
+    if (detail::elements_of(right).meets(detail::elements_of(solution))) {
       detail::refuse(function, "b and x overlap");
     }
     if (!refusal_.converged()) return refusal_;

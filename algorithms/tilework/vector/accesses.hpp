@@ -43,11 +43,8 @@ class Accesses {
     require_same_extent(function_, {"one operand", *length_}, {"another", length});
   }
 
-  /// Throws if this access could see, or spoil, an earlier one half done.
-  template <class T>
-  void add(const T* data, std::size_t count, std::size_t stride, Reach reach, Effect effect) {
-    const auto start = reinterpret_cast<std::uintptr_t>(data);
-    const Access access{{start, count, stride * sizeof(T), sizeof(T)}, reach, effect};
+  /// Throws if `access` could see, or spoil, an earlier one half done.
+  void add(const Access& access) {
     for (const Access* earlier = begin_; earlier != end_; ++earlier) {
       if (const char* cause = conflict(*earlier, access)) refuse(function_, cause);
     }

@@ -100,7 +100,7 @@ class Binder {
   template <class View>
   auto* scalar(const View& view, Effect effect) {
     if (view.data() == nullptr) refuse(accesses_.function(), "a scalar View is not allocated");
-    accesses_.add(view.data(), 1, 0, Reach::scalar, effect);
+    accesses_.add({elements_of(view), Reach::scalar, effect});
     return reachable<Exec>(view).data();
   }
 
@@ -149,9 +149,8 @@ class Binder {
   auto array(const View& view, Reach reach, Effect effect) {
     static_assert(rank_of<View> == 1, "A vector operand has rank 1, and a scalar rank 0.");
     constexpr bool strided = std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>;
-    const std::size_t stride = strided ? view.stride(0) : 1;
-    accesses_.add(view.data(), view.extent(0), stride, reach, effect);
-    return Array<T, strided>{view.data(), stride};
+    accesses_.add({elements_of(view), reach, effect});
+    return Array<T, strided>{view.data(), view.stride(0)};
   }
 
   template <class View>

@@ -1,4 +1,4 @@
-// How an algorithm gets a View from an operand, which is a View or a container.
+// How an algorithm gets a View from an operand, which is a View or a container, and where it lies.
 //
 // A container has the members read_view(exec), write_view(exec) and update_view(exec), each of
 // which returns a View that `exec` can reach. Take the Views that are read before those that are
@@ -64,7 +64,7 @@ decltype(auto) update_view([[maybe_unused]] const Exec& exec, Operand& operand) 
   }
 }
 
-/// The addresses from a View's first element to past its last.
+/// The addresses from an operand's first element to past its last.
 struct ByteRange {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
@@ -95,17 +95,16 @@ struct Footprint {
   }
 };
 
+/// The elements of a View of rank 0 or 1.
 template <class View>
-ByteRange bytes_of(const View& view) {
-  if (view.size() == 0) return {};
-  std::size_t last = 0;
-  if constexpr (rank_of<View> != 0) {
-    for (int axis = 0; axis < rank_of<View>; ++axis) {
-      last += (view.extent(axis) - 1) * view.stride(axis);
-    }
+Footprint elements_of(const View& view) {
+  constexpr std::size_t bytes = sizeof(value_of<View>);
+  const auto start = reinterpret_cast<std::uintptr_t>(view.data());
+  if constexpr (rank_of<View> == 0) {
+    return {start, 1, 0, bytes};
+  } else {
+    return {start, view.extent(0), view.stride(0) * bytes, bytes};
   }
-  const auto begin = reinterpret_cast<std::uintptr_t>(view.data());
-  return {begin, begin + (last + 1) * sizeof(value_of<View>)};
 }
 
 }  // namespace tilework::detail

@@ -116,6 +116,20 @@ TYPED_TEST(Solver, SaysWhatIsWrongWithASystem) {
   EXPECT_THAT(solving(band(3, 1)), refused("extent 3 and b has extent 2"));
 }
 
+TEST(SolverOperands, MayBeTwoColumnsOfOneMatrixButNotOne) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  const auto both = to_device<Exec>(std::vector{6.0, 0.0, 7.0, 0.0});
+  const auto column = [&](int first) {
+    return Kokkos::View<double*, Kokkos::LayoutStride>(both.data() + first,
+                                                       Kokkos::LayoutStride(2, 2));
+  };
+  sparse::ConjugateGradient solver(
+      Exec{}, assembled<Exec>({2, 2, {0, 0, 1, 1}, {0, 1, 0, 1}, {4, 1, 1, 3}}));
+  EXPECT_TRUE(solver.solve(column(0), column(1)).converged());
+  EXPECT_THAT(to_host(both), testing::Pointwise(testing::DoubleNear(1e-12), {6.0, 1.0, 7.0, 2.0}));
+  EXPECT_THROW(static_cast<void>(solver.solve(column(0), column(0))), std::invalid_argument);
+}
+
 TYPED_TEST(Solver, FindsOneWrongEntryAmongMany) {
   auto a = band(20'000, 2, 1);
   add_entry(a, 12'345, 77, 1e-5);

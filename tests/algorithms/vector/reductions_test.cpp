@@ -185,7 +185,7 @@ TEST(CpuSums, HaveTheSameBitsForEveryNumberOfThreads) {
         Access room[1];
         Accesses accesses("sum", room);
         accesses.require_length(size);
-        accesses.add(&expected, operand, 1, Reach::anywhere, Effect::read);
+        accesses.add({{8, operand, 8, 8}, Reach::anywhere, Effect::read});
         double total = 0;
         using Step = Reduce<Total<double>, std::remove_const_t<decltype(waves)>, double>;
         const Step step{{}, waves, &total};
