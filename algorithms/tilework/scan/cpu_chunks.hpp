@@ -30,9 +30,10 @@ constexpr std::size_t fetched_at(std::size_t step) {
   return step % streams * (CpuTuning<T>::block / streams) + step / streams * Chunk;
 }
 
+template <cpu::Level Into = cpu::Level::third>
 TILEWORK_HOST_INLINE void prefetch(Bytes bytes) {
   for (std::size_t at = 0; at < bytes.size; at += cpu::line_bytes) {
-    cpu::prefetch<cpu::Level::third>(bytes.data + at);
+    cpu::prefetch<Into>(bytes.data + at);
   }
 }
 

@@ -24,9 +24,10 @@ class CpuScan {
   static constexpr std::size_t block = CpuTuning<T>::block;
 
  public:
-  explicit CpuScan(const Job& job)
+  /// The job may be one of several like `parts` of a call.
+  explicit CpuScan(const Job& job, std::size_t parts = 1)
       : job_(job),
-        passes_{job, is_worth_streaming(job.size * sizeof(T)) && !is_in_place(job)},
+        passes_{job, is_worth_streaming(parts * job.size * sizeof(T)) && !is_in_place(job)},
         prefetches_(job.size > 8 * block),
         before_(job.rule.start()) {}
 

@@ -22,7 +22,7 @@ class CpuKernel {
 
  public:
   CpuKernel(const Step& step, const Accesses& accesses)
-      : step_(step), length_(accesses.length()), runs_(length_ / run) {
+      : step_(with_scalars_loaded(step)), length_(accesses.length()), runs_(length_ / run) {
     if (runs_ <= Tuning::most_runs_for_one_thread) return;
     block_runs_ = std::max(Tuning::least_block_runs, divide_up(runs_, Tuning::most_blocks));
     blocks_ = divide_up(runs_, block_runs_);
@@ -96,7 +96,7 @@ class CpuKernel {
     last_partial_ = partial;
   }
 
-  const Step& step_;
+  Step step_;
   std::size_t length_;
   std::size_t runs_;
   std::size_t block_runs_ = runs_;
@@ -108,8 +108,7 @@ class CpuKernel {
 
 template <class Exec, class Step>
 void run_on_cpu(const Exec& exec, const char* label, const Step& step, const Accesses& accesses) {
-  const Step loaded = with_scalars_loaded(step);
-  CpuKernel<Step> kernel(loaded, accesses);
+  CpuKernel<Step> kernel(step, accesses);
   // All threads or one, so that successive calls give each thread the same elements.
   const int workers = kernel.blocks() == 1 ? 1 : std::min(kernel.blocks(), exec.concurrency());
   for_each_worker(exec, label, workers, [&](int worker) { kernel.work(worker, workers); });
