@@ -39,7 +39,7 @@ std::vector<Chart> bandwidth_charts(const Results& results, const Section& secti
   std::vector<Chart> charts;
   for (const auto& [axes, sizes] : families) {
     if (sizes.size() < 2) continue;
-    Chart chart{join({section.workload, axes_text(axes)}, " "), {}};
+    Chart chart{join({section.workload, axes_text(axes)}, " "), section.implementations, {}};
     for (const auto& [platform, hosts] : results.platforms) {
       Panel panel = panel_of(sizes, platform);
       panel.title = results.short_name(platform);

@@ -29,9 +29,8 @@ struct Stroke {
 
 Stroke copy_stroke() { return {"copy limit", ink, 1.5, true}; }
 
-Stroke stroke_of(const std::string& implementation, const std::vector<std::string>& all) {
-  return {implementation, colour_of(implementation, all), implementation == all[0] ? 3 : 1.6,
-          false};
+Stroke stroke_of(const Chart& chart, std::size_t place) {
+  return {chart.implementations[place], colour_of(place), place == 0 ? 3 : 1.6, false};
 }
 
 void draw_text(std::ostream& svg, double x, double y, const std::string& text,
@@ -145,32 +144,30 @@ class Plot {
   int steps_;
 };
 
-void draw_panel(std::ostream& svg, const Panel& panel, double width,
-                const std::vector<std::string>& all) {
+void draw_panel(std::ostream& svg, const Panel& panel, double width, const Chart& chart) {
   const Plot plot(panel, width);
   const double indent = Plot::left + 6;
   draw_name(svg, indent, 20, panel.title, width - indent, 13, bold());
   draw_name(svg, indent, 36, panel.subtitle, width - indent, 11);
   plot.draw_axes(svg);
   // Backwards, so that ours lies above the peers.
-  for (auto name = all.rbegin(); name != all.rend(); ++name) {
-    const auto curve = panel.implementations.find(*name);
-    if (curve != panel.implementations.end()) {
-      plot.draw_curve(svg, curve->second, stroke_of(*name, all));
-    }
+  for (std::size_t place = chart.implementations.size(); place-- > 0;) {
+    const auto curve = panel.implementations.find(chart.implementations[place]);
+    if (curve != panel.implementations.end())
+      plot.draw_curve(svg, curve->second, stroke_of(chart, place));
   }
   plot.draw_curve(svg, panel.copy_limit, copy_stroke());
 }
 
 // Returns the height that it took.
-double draw_legend(std::ostream& svg, const Chart& chart, double top,
-                   const std::vector<std::string>& all) {
+double draw_legend(std::ostream& svg, const Chart& chart, double top) {
   std::vector<Stroke> strokes;
-  for (const auto& name : all) {
-    const auto shows = [&](const Panel& panel) { return panel.implementations.contains(name); };
-    if (std::any_of(chart.panels.begin(), chart.panels.end(), shows)) {
-      strokes.push_back(stroke_of(name, all));
-    }
+  for (std::size_t place = 0; place < chart.implementations.size(); ++place) {
+    const Stroke stroke = stroke_of(chart, place);
+    const auto shows = [&](const Panel& panel) {
+      return panel.implementations.contains(stroke.name);
+    };
+    if (std::any_of(chart.panels.begin(), chart.panels.end(), shows)) strokes.push_back(stroke);
   }
   strokes.push_back(copy_stroke());
   double x = chart_margin + Plot::left;
@@ -190,14 +187,13 @@ double draw_legend(std::ostream& svg, const Chart& chart, double top,
 
 }  // namespace
 
-std::string colour_of(const std::string& implementation, const std::vector<std::string>& all) {
+std::string colour_of(std::size_t place) {
   constexpr std::array peers{"#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a4fb5",
                              "#8c6d31", "#8a949e", "#a3b018", "#b2182b", "#17becf"};
-  const auto place = std::find(all.begin(), all.end(), implementation) - all.begin();
   return place == 0 ? "#0b5cad" : peers.at((place - 1) % peers.size());
 }
 
-std::string draw(const Chart& chart, const std::vector<std::string>& implementations) {
+std::string draw(const Chart& chart) {
   std::ostringstream body;
   const std::size_t count = chart.panels.size();
   const std::size_t across = count == 4 ? 2 : std::min(count, panels_across);
@@ -207,10 +203,10 @@ std::string draw(const Chart& chart, const std::vector<std::string>& implementat
     if (i % across == 0) height += panel_height;
     body << "<g transform='translate(" << chart_margin + width * static_cast<double>(i % across)
          << " " << height - panel_height << ")'>\n";
-    draw_panel(body, chart.panels[i], width, implementations);
+    draw_panel(body, chart.panels[i], width, chart);
     body << "</g>\n";
   }
-  height += draw_legend(body, chart, height, implementations);
+  height += draw_legend(body, chart, height);
 
   std::ostringstream svg;
   svg << "<svg xmlns='http://www.w3.org/2000/svg' role='img' viewBox='0 0 " << chart_width << " "

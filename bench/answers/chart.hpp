@@ -18,13 +18,14 @@ struct Panel {
 
 struct Chart {
   std::string title;
+  std::vector<std::string> implementations;  // in the order of their colours
   std::vector<Panel> panels;
 };
 
-/// The colour of an implementation, given all of them with ours first.
-std::string colour_of(const std::string& implementation, const std::vector<std::string>& all);
+/// The colour of the implementation at this place in a list, in which ours is first.
+std::string colour_of(std::size_t place);
 
 /// One SVG element with the panels side by side. Every panel needs at least one point.
-std::string draw(const Chart& chart, const std::vector<std::string>& implementations);
+std::string draw(const Chart& chart);
 
 }  // namespace tilework::bench

@@ -34,20 +34,16 @@ std::set<int> ranks_sharing_cpus(const std::map<int, std::vector<int>>& affinity
 
 std::string without_domain(const std::string& host) { return host.substr(0, host.find('.')); }
 
-// The sizes of some nodes that are alike.
-struct NodeSizes {
-  std::vector<double> cores, gpus, memory;
-};
-
 struct NodeSize {
   double cores = 0, gpus = 0, memory = 0;
 };
 
 // Of two in the middle the larger counts, since faults only take away.
-double upper_median(std::vector<double> values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+double upper_median(std::vector<NodeSize>& sizes, double NodeSize::*field) {
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::nth_element(sizes.begin(), middle, sizes.end(),
+                   [&](const NodeSize& a, const NodeSize& b) { return a.*field < b.*field; });
+  return (*middle).*field;
 }
 
 void find_shortfalls(const NodeSize& own, const NodeSize& usual, const std::string& against,
@@ -132,19 +128,13 @@ void FleetLayout::judge_hardware(Findings& findings) const {
                     static_cast<double>(node.memory_bytes)};
   };
   const auto check = [&](const Nodes& others, std::size_t least, const std::string& against) {
-    std::map<Kind, NodeSizes> kinds;
-    for (const auto& [host, node] : others) {
-      NodeSizes& sizes = kinds[{node.cpu, node.gpu}];
-      const auto [cores, gpus, memory] = size_of(node);
-      sizes.cores.push_back(cores);
-      sizes.gpus.push_back(gpus);
-      sizes.memory.push_back(memory);
-    }
+    std::map<Kind, std::vector<NodeSize>> kinds;
+    for (const auto& [host, node] : others) kinds[{node.cpu, node.gpu}].push_back(size_of(node));
     std::map<Kind, NodeSize> usual;
-    for (const auto& [kind, sizes] : kinds) {
-      if (sizes.cores.size() < least) continue;
-      usual[kind] = {upper_median(sizes.cores), upper_median(sizes.gpus),
-                     upper_median(sizes.memory)};
+    for (auto& [kind, sizes] : kinds) {
+      if (sizes.size() < least) continue;
+      usual[kind] = {upper_median(sizes, &NodeSize::cores), upper_median(sizes, &NodeSize::gpus),
+                     upper_median(sizes, &NodeSize::memory)};
     }
     for (const auto& [host, node] : nodes_) {
       // A node that lost all its GPUs has no kind of its own, and meets the next with its CPU.

@@ -49,10 +49,7 @@ std::string strip(const std::vector<double>& speeds, double reach) {
 class Page {
  public:
   explicit Page(const Results& results)
-      : results_(results),
-        sections_(results.sections()),
-        implementations_(results.implementations()),
-        spreads_(spreads(results)) {
+      : results_(results), sections_(results.sections()), spreads_(spreads(results)) {
     html_ << page_head;
     write_introduction();
     write_platforms();
@@ -111,7 +108,7 @@ class Page {
     const Section& section = sections_[index];
     html_ << element("h2", section.title(), "id=workload" + std::to_string(index));
     for (const Chart& chart : bandwidth_charts(results_, section)) {
-      html_ << "<div class=card>" << draw(chart, implementations_) << "</div>\n";
+      html_ << "<div class=card>" << draw(chart) << "</div>\n";
     }
     std::set<Platform> platforms;
     for (const Problem* problem : section.problems) {
@@ -128,10 +125,12 @@ class Page {
     }
     for (const Problem* problem : section.problems) {
       start_group(section.label(*problem));
-      for (const auto& impl : implementations_) {
-        if (!problem->has(impl)) continue;
-        start_line(impl);
-        for (const Platform& platform : platforms) write_figures(*problem, platform, impl);
+      for (std::size_t place = 0; place < section.implementations.size(); ++place) {
+        const std::string& impl = section.implementations[place];
+        if (!problem->implementations.contains(impl)) continue;
+        start_line(impl, colour_of(place));
+        for (const Platform& platform : platforms)
+          write_figures(*problem, platform, impl, colour_of(place));
       }
     }
     html_ << "</table></div>\n";
@@ -142,13 +141,13 @@ class Page {
     html_ << "<tbody><tr>" << element("th", label, "rowspan=0 class='strong wrap'");
   }
 
-  void start_line(const std::string& impl) {
+  void start_line(const std::string& impl, const std::string& colour) {
     html_ << "\n<tr" << (results_.ours.contains(impl) ? ">" : " class=faint>")
-          << "<th><span class=dot style=background:" << colour_of(impl, implementations_)
-          << "></span>" << markup_text(impl);
+          << "<th><span class=dot style=background:" << colour << "></span>" << markup_text(impl);
   }
 
-  void write_figures(const Problem& problem, const Platform& platform, const std::string& impl) {
+  void write_figures(const Problem& problem, const Platform& platform, const std::string& impl,
+                     const std::string& colour) {
     const Cell* cell = problem.find(platform, impl);
     if (cell == nullptr || !cell->timed()) {
       html_ << "<td class='first loss'>" << (cell == nullptr ? "" : "failed") << "<td colspan=3>";
@@ -159,7 +158,7 @@ class Page {
           << element("td", three_digits(problem.bytes_per_second(*cell) / 1e9)) << "<td>";
     if (const double share = cell->fraction_of_copy(); share > 0) {
       html_ << percent_text(share) << element("span", cell->mark(), "class=mark")
-            << bar(share, colour_of(impl, implementations_));
+            << bar(share, colour);
     }
     const auto lead = results_.lead(problem, platform, impl);
     html_ << (lead ? element("td", ratio_text(lead->ratio) + "×",
@@ -178,22 +177,21 @@ class Page {
       html_ << element("th", results_.name(platform), "class=wrap");
     }
     html_ << "<th class='first platform'>score<th class=platform>of copy limit";
-    if (sections_.size() > 1) write_scores("all workloads", portability(results_));
-    for (const Section& section : sections_) {
-      write_scores(section.workload, portability(section.problems, implementations_));
-    }
+    if (sections_.size() > 1) write_scores(results_.whole());
+    for (const Section& section : sections_) write_scores(section);
     html_ << "</table></div>\n";
   }
 
-  void write_scores(const std::string& label, const std::vector<Portability>& scores) {
-    start_group(label);
-    for (const Portability& score : scores) {
-      start_line(score.impl);
+  void write_scores(const Section& section) {
+    start_group(section.workload);
+    std::size_t place = 0;
+    for (const Portability& score : portability(section)) {
+      const std::string colour = colour_of(place++);
+      start_line(score.impl, colour);
       for (const auto& [platform, hosts] : results_.platforms) {
         const auto found = score.efficiency.find(platform);
         html_ << "<td>" << (found == score.efficiency.end() ? "" : percent_text(found->second));
       }
-      const auto colour = colour_of(score.impl, implementations_);
       html_ << "<td class=first>" << percent_text(score.of_best) << bar(score.of_best, colour)
             << "<td>" << percent_text(score.of_copy) << bar(score.of_copy, colour);
     }
@@ -225,7 +223,6 @@ class Page {
 
   const Results& results_;
   std::vector<Section> sections_;
-  std::vector<std::string> implementations_;
   std::vector<Spread> spreads_;
   std::ostringstream html_;
 };

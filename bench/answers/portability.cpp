@@ -32,44 +32,36 @@ double best_time(const std::map<std::string, Cell>& cells) {
 
 }  // namespace
 
-std::vector<Portability> portability(const std::vector<const Problem*>& problems,
-                                     const std::vector<std::string>& implementations) {
+std::vector<Portability> portability(const Section& section) {
   struct Means {
     HarmonicMean of_best, of_copy;
   };
-  std::vector<Portability> scores;
-  for (const auto& impl : implementations) {
-    Portability score;
-    std::map<Platform, Means> by_platform;
-    for (const Problem* problem : problems) {
-      if (!problem->has(impl)) continue;
-      ++score.problems;
-      for (const auto& [platform, cells] : problem->cells) {
+  std::map<std::string, std::map<Platform, Means>> means;
+  std::map<std::string, std::size_t> problem_counts;
+  for (const Problem* problem : section.problems) {
+    for (const auto& impl : problem->implementations) ++problem_counts[impl];
+    for (const auto& [platform, cells] : problem->cells) {
+      const double best = best_time(cells);
+      for (const auto& impl : problem->implementations) {
         const Cell* cell = problem->find(platform, impl);
         const bool works = cell != nullptr && !cell->failed;
-        by_platform[platform].of_best.add(works ? best_time(cells) / cell->time() : 0);
-        by_platform[platform].of_copy.add(works ? std::min(cell->fraction_of_copy(), 1.0) : 0);
+        means[impl][platform].of_best.add(works ? best / cell->time() : 0);
+        means[impl][platform].of_copy.add(works ? std::min(cell->fraction_of_copy(), 1.0) : 0);
       }
     }
-    if (score.problems == 0) continue;
+  }
+  std::vector<Portability> scores;
+  for (const auto& impl : section.implementations) {
     Means overall;
-    for (const auto& [platform, means] : by_platform) {
-      score.efficiency[platform] = means.of_best.value();
-      overall.of_best.add(means.of_best.value());
-      overall.of_copy.add(means.of_copy.value());
+    std::map<Platform, double> efficiency;
+    for (const auto& [platform, there] : means[impl]) {
+      overall.of_best.add(efficiency[platform] = there.of_best.value());
+      overall.of_copy.add(there.of_copy.value());
     }
-    score.impl = impl;
-    score.of_best = overall.of_best.value();
-    score.of_copy = overall.of_copy.value();
-    scores.push_back(std::move(score));
+    scores.push_back(
+        {impl, problem_counts[impl], efficiency, overall.of_best.value(), overall.of_copy.value()});
   }
   return scores;
-}
-
-std::vector<Portability> portability(const Results& results) {
-  std::vector<const Problem*> all;
-  for (const auto& [key, problem] : results.problems) all.push_back(&problem);
-  return portability(all, results.implementations());
 }
 
 }  // namespace tilework::bench

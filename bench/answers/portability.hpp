@@ -22,10 +22,6 @@ struct Portability {
 /// Scores each implementation on those of the problems that it was tried on anywhere. A platform
 /// counts for a problem if anything was tried there; its efficiency is the harmonic mean over
 /// such problems.
-std::vector<Portability> portability(const std::vector<const Problem*>& problems,
-                                     const std::vector<std::string>& implementations);
-
-/// The same over all problems.
-std::vector<Portability> portability(const Results& results);
+std::vector<Portability> portability(const Section& section);
 
 }  // namespace tilework::bench

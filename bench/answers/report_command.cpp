@@ -35,7 +35,7 @@ std::string write_charts(const Results& results, const std::filesystem::path& fo
       auto stem = file_stem(chart.title);
       if (const int use = ++uses[stem]; use > 1) stem += "." + std::to_string(use);
       const auto path = folder / (stem + ".svg");
-      io::replace_file(path, draw(chart, results.implementations()));
+      io::replace_file(path, draw(chart));
       lines += "Chart: " + path.string() + "\n";
     }
   }

@@ -35,6 +35,16 @@ double median_of(const std::vector<Measurement>& measurements, double Measuremen
   return median(std::move(values));
 }
 
+void list_implementations(Section& section, const std::set<std::string>& ours) {
+  std::set<std::tuple<bool, bool, std::string>> sorted;
+  for (const Problem* problem : section.problems) {
+    for (const auto& impl : problem->implementations) {
+      sorted.emplace(!ours.contains(impl), impl != "tilework", impl);
+    }
+  }
+  for (const auto& entry : sorted) section.implementations.push_back(std::get<2>(entry));
+}
+
 }  // namespace
 
 double Cell::time() const { return median_of(measurements, &Measurement::time); }
@@ -48,11 +58,6 @@ const Cell* Problem::find(const Platform& platform, const std::string& impl) con
   if (column == cells.end()) return nullptr;
   const auto cell = column->second.find(impl);
   return cell == column->second.end() ? nullptr : &cell->second;
-}
-
-bool Problem::has(const std::string& impl) const {
-  return std::any_of(cells.begin(), cells.end(),
-                     [&](const auto& column) { return column.second.contains(impl); });
 }
 
 double Problem::bytes_per_second(const Cell& cell) const { return bytes / cell.time() * 1e9; }
@@ -95,6 +100,7 @@ void Results::add(const Report& report) {
     const Platform platform{order, id.backend, hardware_of(id, context.machine), cpu_threads(id),
                             build};
     platforms[platform].insert(context.host_name);
+    builds_of[id.backend][platform.hardware].insert(build);
     (id.peer ? peers : ours).insert(id.impl);
     Axes axes = id.axes;
     if (id.cache != "warm") axes["cache"] = id.cache;
@@ -102,6 +108,7 @@ void Results::add(const Report& report) {
     problem.workload = id.workload;
     problem.axes = std::move(axes);
     problem.bytes = std::max(problem.bytes, static_cast<double>(bytes));
+    problem.implementations.insert(id.impl);
     return problem.cells[platform][id.impl];
   };
   for (const Row& row : report.rows) {
@@ -127,7 +134,7 @@ std::vector<Section> Results::sections() const {
   for (const auto* entry : sorted) {
     const Problem& problem = entry->second;
     if (result.empty() || result.back().workload != problem.workload) {
-      result.push_back({problem.workload, other_axes(problem.axes), {}});
+      result.push_back({problem.workload, other_axes(problem.axes), {}, {}});
     }
     std::erase_if(result.back().common, [&](const auto& axis) {
       const auto own = problem.axes.find(axis.first);
@@ -135,27 +142,19 @@ std::vector<Section> Results::sections() const {
     });
     result.back().problems.push_back(&problem);
   }
+  for (Section& section : result) list_implementations(section, ours);
   return result;
 }
 
-std::vector<std::string> Results::implementations() const {
-  std::vector<std::string> names;
-  if (ours.contains("tilework")) names.emplace_back("tilework");
-  for (const auto& name : ours) {
-    if (name != "tilework") names.push_back(name);
-  }
-  for (const auto& name : peers) {
-    if (!ours.contains(name)) names.push_back(name);
-  }
-  return names;
+Section Results::whole() const {
+  Section all{"all workloads", {}, {}, {}};
+  for (const auto& [key, problem] : problems) all.problems.push_back(&problem);
+  list_implementations(all, ours);
+  return all;
 }
 
 std::string Results::short_name(const Platform& platform) const {
-  const bool build_varies = std::any_of(platforms.begin(), platforms.end(), [&](const auto& entry) {
-    const Platform& other = entry.first;
-    return other.backend == platform.backend && other.hardware == platform.hardware &&
-           other.build != platform.build;
-  });
+  const bool build_varies = builds_of.at(platform.backend).at(platform.hardware).size() > 1;
   const bool threaded = platform.backend != "serial" && platform.threads > 0;
   return join({platform.backend, threaded ? counted(platform.threads, "thread") : "",
                build_varies ? "build " + std::to_string(platform.build + 1) : ""},
@@ -163,11 +162,7 @@ std::string Results::short_name(const Platform& platform) const {
 }
 
 std::string Results::telling_hardware(const Platform& platform) const {
-  for (const auto& [other, hosts] : platforms) {
-    if (other.backend == platform.backend && other.hardware != platform.hardware)
-      return platform.hardware;
-  }
-  return {};
+  return builds_of.at(platform.backend).size() > 1 ? platform.hardware : "";
 }
 
 std::string Results::name(const Platform& platform) const {

@@ -51,10 +51,10 @@ struct Problem {
   Axes axes;  // with "cache" where it is cold
   double bytes = 0;
   std::map<Platform, std::map<std::string, Cell>> cells;
+  std::set<std::string> implementations;  // that were tried anywhere
 
   /// Null where the implementation was not tried.
   [[nodiscard]] const Cell* find(const Platform& platform, const std::string& impl) const;
-  [[nodiscard]] bool has(const std::string& impl) const;
   [[nodiscard]] double bytes_per_second(const Cell& cell) const;
 };
 
@@ -71,6 +71,7 @@ struct Section {
   std::string workload;
   Axes common;  // the axes, other than type and size, that have one value throughout
   std::vector<const Problem*> problems;
+  std::vector<std::string> implementations;  // "tilework" first, then our others, then the peers
 
   [[nodiscard]] std::string title() const;
   [[nodiscard]] std::string label(const Problem& problem) const;
@@ -80,6 +81,7 @@ struct Results {
   std::map<std::string, Problem> problems;
   std::map<Platform, std::set<std::string>> platforms;  // with their hosts
   std::vector<Build> builds;
+  std::map<std::string, std::map<std::string, std::set<std::size_t>>> builds_of;  // backend, model
   std::set<std::string> ours, peers;
   std::set<std::string> dates;
   Remarks remarks;
@@ -88,8 +90,8 @@ struct Results {
 
   [[nodiscard]] std::vector<Section> sections() const;
 
-  /// "tilework" first, then our others, then the peers.
-  [[nodiscard]] std::vector<std::string> implementations() const;
+  /// All problems as one section.
+  [[nodiscard]] Section whole() const;
 
   /// What tells the platform from the others on its hardware: "openmp, 16 threads".
   [[nodiscard]] std::string short_name(const Platform& platform) const;

@@ -29,9 +29,10 @@ std::vector<Spread> spreads(const Results& results) {
   for (const auto& [platform, hosts] : results.platforms) {
     for (const Section& section : sections) {
       for (const Problem* problem : section.problems) {
-        for (const auto& impl : results.ours) {
+        for (const auto& impl : problem->implementations) {
           const Cell* cell = problem->find(platform, impl);
-          if (cell == nullptr || cell->measurements.size() < 2) continue;
+          if (!results.ours.contains(impl) || cell == nullptr || cell->measurements.size() < 2)
+            continue;
           const auto name = join(
               {section.workload, section.label(*problem), impl == "tilework" ? "" : impl}, " ");
           result.push_back(spread_of(*cell, results.name(platform), name));

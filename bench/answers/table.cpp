@@ -63,8 +63,8 @@ class SpeedTable {
     return groups;
   }
 
-  [[nodiscard]] std::vector<std::string> shown(const Problem& problem) const {
-    auto names = results_.implementations();
+  [[nodiscard]] std::vector<std::string> shown(const Problem& problem,
+                                               std::vector<std::string> names) const {
     std::erase_if(names, [&](const auto& impl) {
       return std::none_of(platforms_.begin(), platforms_.end(),
                           [&](const auto& platform) { return problem.find(platform, impl); });
@@ -80,7 +80,7 @@ class SpeedTable {
     for (const Problem* problem : section.problems) {
       if (squeeze_ == Squeeze::axes_as_headings) section.common = other_axes(problem->axes);
       auto label = section.label(*problem);
-      for (const auto& impl : shown(*problem)) {
+      for (const auto& impl : shown(*problem, section.implementations)) {
         if (std::exchange(heading, section.title()) != section.title()) grid_.add_heading(heading);
         const auto suffix = impl == "tilework" ? "" : "(" + impl + ")";
         Grid::Cells line{"  " + join({std::exchange(label, " "), suffix}, " ")};
@@ -129,16 +129,15 @@ std::string fitted_table(const Results& results, std::span<const Platform> platf
 }
 
 void print_platforms(std::ostream& out, const Results& results) {
-  for (std::size_t build = 0; build < results.builds.size(); ++build) {
-    Grid grid({"lll"});
-    const auto number = results.builds.size() > 1 ? " " + std::to_string(build + 1) : "";
-    grid.add_heading("build" + number + ": " + build_text(results.builds[build]));
-    for (const auto& [platform, hosts] : results.platforms) {
-      if (platform.build != build) continue;
-      grid.add({"  " + results.short_name(platform), platform.hardware,
-                first_few({hosts.begin(), hosts.end()})});
-    }
-    out << grid.text();
+  std::vector<Grid> grids(results.builds.size(), Grid({"lll"}));
+  for (const auto& [platform, hosts] : results.platforms) {
+    grids[platform.build].add({"  " + results.short_name(platform), platform.hardware,
+                               first_few({hosts.begin(), hosts.end()})});
+  }
+  for (std::size_t build = 0; build < grids.size(); ++build) {
+    const auto number = grids.size() > 1 ? " " + std::to_string(build + 1) : "";
+    out << "build" << number << ": " << printable(build_text(results.builds[build])) << "\n"
+        << grids[build].text();
   }
 }
 
@@ -164,7 +163,7 @@ void print_portability(std::ostream& out, const Results& results) {
   if (results.platforms.size() < 2) return;
   Grid grid({"lrrr"});
   grid.add({"", "problems", "of the fastest", "of copy speed"});
-  for (const auto& score : portability(results)) {
+  for (const auto& score : portability(results.whole())) {
     grid.add({"  " + score.impl, std::to_string(score.problems), percent_text(score.of_best),
               percent_text(score.of_copy)});
   }

@@ -23,21 +23,24 @@ std::string shortfall(const std::string& key, double value, double least) {
 
 }  // namespace
 
-Expectations::Expectations(const std::vector<Row>& rows) {
+void judge_expectations(const std::vector<PlannedCase>& cases, std::vector<Row>& rows) {
+  std::map<std::string, double> best_peer_times;
   for (const Row& row : rows) {
-    if (!row.peer) continue;
-    double& best = best_peer_times_.emplace(contest_of(row), row.time()).first->second;
+    if (!row.peer || row.samples.empty()) continue;
+    double& best = best_peer_times.emplace(contest_of(row), row.time()).first->second;
     best = std::min(best, row.time());
   }
-}
-
-std::string Expectations::unmet(const Row& row, const Expectation& expect) const {
-  const auto peer = best_peer_times_.find(contest_of(row));
-  const double ratio = peer == best_peer_times_.end() ? 0 : peer->second / row.time();
-  return join({shortfall("fraction_of_copy", row.fraction_of_copy(), expect.fraction_of_copy),
-               shortfall("gb_per_second", row.bytes_per_second() / 1e9, expect.gb_per_second),
-               shortfall("ratio_to_peer", ratio, expect.ratio_to_peer)},
-              "; ");
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    Row& row = rows[index];
+    if (row.samples.empty()) continue;
+    const Expectation& expect = cases[index].expect;
+    const double ratio = best_peer_times[contest_of(row)] / row.time();
+    row.unmet =
+        join({shortfall("fraction_of_copy", row.fraction_of_copy(), expect.fraction_of_copy),
+              shortfall("gb_per_second", row.bytes_per_second() / 1e9, expect.gb_per_second),
+              shortfall("ratio_to_peer", ratio, expect.ratio_to_peer)},
+             "; ");
+  }
 }
 
 }  // namespace tilework::bench

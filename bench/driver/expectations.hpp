@@ -1,25 +1,13 @@
 // Holds rows to what the suite expects of them.
 #pragma once
 
-#include <map>
-#include <string>
 #include <vector>
 
-#include "driver/suite.hpp"
-#include "model/report.hpp"
+#include "driver/plan.hpp"
 
 namespace tilework::bench {
 
-class Expectations {
- public:
-  /// `rows` supply the peers.
-  explicit Expectations(const std::vector<Row>& rows);
-
-  /// What the row misses, or an empty string.
-  [[nodiscard]] std::string unmet(const Row& row, const Expectation& expect) const;
-
- private:
-  std::map<std::string, double> best_peer_times_;
-};
+/// Sets `unmet` in each row that has samples. There is a row for each case.
+void judge_expectations(const std::vector<PlannedCase>& cases, std::vector<Row>& rows);
 
 }  // namespace tilework::bench

@@ -178,12 +178,8 @@ void Ledger::save_whole() {
 }
 
 Report Ledger::finish() {
-  const std::vector<Row> measured = whole_report().rows;
-  const Expectations expectations(measured);
-  for (std::size_t index = 0; index < rows_.size(); ++index) {
-    Row& row = rows_[index];
-    if (!row.samples.empty()) row.unmet = expectations.unmet(row, cases_[index].expect);
-  }
+  for (const auto& omitted : omissions_) rows_[omitted.first].samples.clear();
+  judge_expectations(cases_, rows_);
   context_.complete = true;
   save_whole();
   return whole_report();

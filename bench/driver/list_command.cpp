@@ -60,9 +60,7 @@ void print_implementations(std::ostream& out, const WorkloadInfo& workload, bool
 void print_workload(std::ostream& out, const WorkloadInfo& workload, std::size_t backend_count,
                     bool with_calls) {
   out << '\n' << workload.name << ": " << workload.summary << '\n';
-  std::vector<std::string> types;
-  for (const TypeInfo& type : workload.types) append_new(types, type.name);
-  print_line(out, "type", join(types, ", "));
+  print_line(out, "type", join(workload.type_names(), ", "));
   for (const Axis& axis : workload.axes) print_line(out, axis.name, axis_text(axis));
   print_implementations(out, workload, false, backend_count, with_calls);
   print_implementations(out, workload, true, backend_count, with_calls);

@@ -95,7 +95,7 @@ std::vector<std::filesystem::path> control_groups(const std::string& root) {
   for (std::string number, tree, group; std::getline(lines, number, ':') &&
                                         std::getline(lines, tree, ':') &&
                                         std::getline(lines, group);) {
-    std::filesystem::path folder = folders.emplace_back(root + "/sys/fs/cgroup/" + tree);
+    std::filesystem::path folder = folders.emplace_back(root + "/sys/fs/cgroup") /= tree;
     for (const auto& name : std::filesystem::path(group).relative_path()) {
       folders.push_back(folder /= name);
     }

@@ -1,7 +1,6 @@
 // The product of an entry's axes, and the checking of each value against its axis.
 #include "driver/problems.hpp"
 
-#include <algorithm>
 #include <fstream>
 
 #include "driver/axis_value.hpp"
@@ -11,22 +10,6 @@
 
 namespace tilework::bench {
 namespace {
-
-bool has_type(const WorkloadInfo& workload, const std::string& name) {
-  return std::any_of(workload.types.begin(), workload.types.end(),
-                     [&](const TypeInfo& type) { return type.name == name; });
-}
-
-std::size_t type_bytes(const std::string& place, const WorkloadInfo& workload,
-                       const std::string& name) {
-  std::vector<std::string> names;
-  for (const TypeInfo& type : workload.types) {
-    if (type.name == name) return type.bytes;
-    names.push_back(type.name);
-  }
-  require_known(place, workload.name + " type", name, names);
-  return 0;
-}
 
 std::string resolve_value(const std::string& place, const Axis& axis, const std::string& text,
                           std::size_t llc_bytes, Case& c) {
@@ -80,8 +63,10 @@ ResolvedProblem ProblemExpander::resolve(const std::string& place, Axes given,
   ResolvedProblem problem;
   Case& c = problem.values;
   c.workload = workload.name;
-  const std::string& type = given.emplace("type", workload.types.at(0).name).first->second;
-  c.element_bytes = type_bytes(place + ".type", workload, type);
+  const std::vector<std::string> types = workload.type_names();
+  const std::string& type = given.emplace("type", types.at(0)).first->second;
+  c.element_bytes =
+      workload.types[require_known(place + ".type", workload.name + " type", type, types)].bytes;
   c.settings.push_back({"type", type});
   problem.axes["type"] = type;
 
@@ -118,7 +103,7 @@ void ProblemExpander::take_defaults_from_image(const std::string& place,
     const Picture& picture = pictures_.at(name);
     given.emplace("size",
                   std::to_string(picture.shape.columns) + "x" + std::to_string(picture.shape.rows));
-    if (has_type(workload, picture.type)) given.emplace("type", picture.type);
+    if (contains(workload.type_names(), picture.type)) given.emplace("type", picture.type);
   }
 }
 

@@ -26,9 +26,10 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
 
 }  // namespace
 
-void require_known(const std::string& place, const std::string& kind, const std::string& name,
-                   const std::vector<std::string>& known) {
-  if (contains(known, name)) return;
+std::size_t require_known(const std::string& place, const std::string& kind,
+                          const std::string& name, const std::vector<std::string>& known) {
+  const auto found = std::find(known.begin(), known.end(), name);
+  if (found != known.end()) return found - known.begin();
   constexpr std::size_t longest_name = 80;
   const std::string start = name.substr(0, longest_name);
   const auto nearest = std::min_element(known.begin(), known.end(), [&](auto& a, auto& b) {

@@ -6,10 +6,13 @@
 #include "driver/axis_value.hpp"
 #include "driver/spelling.hpp"
 #include "model/errors.hpp"
-#include "model/json.hpp"
+#include "model/json_fields.hpp"
 #include "model/text.hpp"
 
 namespace tilework::bench {
+
+TILEWORK_JSON_FIELDS(Measure, rounds, max_rounds, precision, seconds, sample_seconds,
+                     timeout_seconds)
 
 const std::vector<std::string> entry_keys = {"workload", "impl",   "backends",       "threads",
                                              "cache",    "expect", "sample_seconds", "optional"};
@@ -165,7 +168,7 @@ double least_case_count(const Entry& entry) {
   return count;
 }
 
-Suite read_document(const Json& document) {
+Suite read_document(const Json& document, const std::string& path) try {
   const Section top(document, "");
   if (top.has("version") && top.at("version") != 1) {
     refuse("version",
@@ -180,6 +183,7 @@ Suite read_document(const Json& document) {
   for (const char* remark : {"$schema", "description"}) static_cast<void>(top.text(remark, ""));
 
   Suite suite;
+  suite.path = path;
   suite.backends = read_backends(top);
   suite.filter = top.text("filter", "");
   require_known("devices", "value", top.text("devices", "own"), {"own", "all"});
@@ -201,6 +205,8 @@ Suite read_document(const Json& document) {
   }
   suite.text = format_json(document);
   return suite;
+} catch (const BadInput& error) {
+  refuse(path, error.what());
 }
 
 }  // namespace
@@ -212,30 +218,17 @@ void require_few_cases(const std::string& place, double count) {
 }
 
 Suite read_suite(const std::string& path) {
-  const Json document = read_json(path, largest_suite_mebibytes);
-  try {
-    Suite suite = read_document(document);
-    suite.path = path;
-    return suite;
-  } catch (const BadInput& error) {
-    refuse(path, error.what());
-  }
+  return read_document(read_json(path, largest_suite_mebibytes), path);
 }
 
 std::string resolved_suite(const Suite& suite) {
   Json document = parse_json(suite.text);
-  const Measure& measure = suite.measure;
   document.erase("$schema");
   document["backends"] = suite.backends.items;
   document["filter"] = suite.filter;
   document.emplace("cache", "warm");
   document.emplace("devices", "own");
-  document["measure"] = {{"rounds", measure.rounds},
-                         {"max_rounds", measure.max_rounds},
-                         {"precision", measure.precision},
-                         {"seconds", measure.seconds},
-                         {"sample_seconds", measure.sample_seconds},
-                         {"timeout_seconds", measure.timeout_seconds}};
+  document["measure"] = suite.measure;
   return format_json(document);
 }
 

@@ -33,6 +33,13 @@ struct WorkloadInfo {
   std::vector<TypeInfo> types;
   std::vector<Axis> axes;
   std::vector<ImplementationInfo> implementations;
+
+  [[nodiscard]] std::vector<std::string> type_names() const {
+    std::vector<std::string> names;
+    names.reserve(types.size());
+    for (const TypeInfo& type : types) names.push_back(type.name);
+    return names;
+  }
 };
 
 struct Catalogue {

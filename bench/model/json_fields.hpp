@@ -5,6 +5,7 @@
 
 #include "model/errors.hpp"
 #include "model/json.hpp"
+#include "model/report.hpp"
 
 /// A missing key keeps the field's default, and an unknown key is ignored, so that files outlive
 /// releases. nlohmann's own macros do not serve its ordered type.
@@ -30,5 +31,9 @@ void read_field(const Json& object, const char* key, T& field) {
     refuse(key, error.what());
   }
 }
+
+// Both reports and workers' messages hold these.
+TILEWORK_JSON_FIELDS(Gpu, name, uuid, driver, memory_bytes)
+TILEWORK_JSON_FIELDS(Build, version, commit, compiler, flags, type, cpu_arch, kokkos, fingerprint)
 
 }  // namespace tilework::bench

@@ -7,7 +7,7 @@
 #include <array>
 #include <cerrno>
 
-#include "model/machine_json.hpp"
+#include "model/json_fields.hpp"
 
 namespace tilework::bench {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <tilework/io/files.hpp>
 
-#include "model/machine_json.hpp"
+#include "model/json_fields.hpp"
 #include "model/statistics.hpp"
 
 namespace tilework::bench {

@@ -1,6 +1,7 @@
 # Like the code that they test, these need no Kokkos.
 add_executable(answers_test compare_test.cpp fleet_test.cpp report_test.cpp statistics_test.cpp)
 target_link_libraries(answers_test PRIVATE tilework_bench_answers GTest::gmock_main)
+target_include_directories(answers_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 add_test(NAME answers_test COMMAND answers_test --gtest_brief=1)
 
 add_executable(simulate_fleet simulate_fleet.cpp)

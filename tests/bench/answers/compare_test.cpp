@@ -155,7 +155,7 @@ TEST_F(CompareCommand, WritesJUnit) {
   after.failed = {{case_id("scan", 3), "crash", "<a & 'b'>\x01"}};
   options.junit = path("junit.xml");
   compare_files(suite({100, 100, 100}), after);
-  const auto xml = contents(options.junit);
+  const auto xml = folder.read(options.junit);
   EXPECT_THAT(xml, HasSubstr("tests='3' failures='1' errors='1' skipped='0'"));
   EXPECT_THAT(xml, ContainsRegex("size:2[^>]*><failure message='slower"));
   EXPECT_THAT(xml, HasSubstr("<error message='failed: crash: &#60;a &#38; &#39;b&#39;&#62; '/>"));

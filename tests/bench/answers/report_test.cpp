@@ -66,13 +66,13 @@ TEST_F(ReportCommand, SaysWhatFailedWasSkippedOrIsUnfinished) {
   broken.failed = {{case_id("scan", 8), "crash", "signal 11"}};
   broken.skipped = {{case_id("scan", 8, "openmp", "tbb"), "wrong", "element 3"}};
   report({broken});
-  for (const auto& text : {printed, contents(path("page.html"))}) {
+  for (const auto& text : {printed, folder.read("page.html")}) {
     for (const char* remark :
          {"tilework: crash: signal 11", "tbb: wrong: element 3", "incomplete", "A debug build."}) {
       EXPECT_THAT(text, HasSubstr(remark));
     }
   }
-  EXPECT_THAT(contents(path("rows.csv")), HasSubstr("failed,\"crash: signal 11\",,,,,,,,,\r\n"));
+  EXPECT_THAT(folder.read("rows.csv"), HasSubstr("failed,\"crash: signal 11\",,,,,,,,,\r\n"));
 }
 
 TEST_F(ReportCommand, MergesNodesButNeverBuildsOrHardware) {
@@ -91,7 +91,7 @@ TEST_F(ReportCommand, MergesNodesButNeverBuildsOrHardware) {
 TEST_F(ReportCommand, PortabilityIsAHarmonicMeanAndZeroWhereAPlatformFails) {
   Results results;
   results.add(two_backends());
-  auto scores = portability(results);
+  auto scores = portability(results.whole());
   ASSERT_EQ(scores.size(), 3U);
   EXPECT_DOUBLE_EQ(scores[0].of_best, 2 / (1 / 0.5 + 1 / 1.0));
   EXPECT_DOUBLE_EQ(scores[0].of_copy, 2 / (1 / 0.25 + 1 / 0.8));
@@ -102,19 +102,19 @@ TEST_F(ReportCommand, PortabilityIsAHarmonicMeanAndZeroWhereAPlatformFails) {
   Report gpu = empty_report();
   gpu.failed = {{case_id("scan", 1000000, "hip"), "wrong", "element 0"}};
   results.add(gpu);
-  EXPECT_EQ(portability(results)[0].of_best, 0);
+  EXPECT_EQ(portability(results.whole())[0].of_best, 0);
 }
 
 TEST_F(ReportCommand, ChartsShowEveryCurveAndTheCopyLimit) {
   Report sweep = two_backends();
   sweep.rows.push_back(row(case_id("scan", 1 << 23), {1 << 22}));
   report({sweep});
-  const auto chart = contents(path("svg/scan-f32.svg"));
+  const auto chart = folder.read("svg/scan-f32.svg");
   for (const char* point : {"tilework: 16.0 GB/s at 64.0 MiB", "tbb: 16.0 GB/s at 7.63 MiB",
                             "copy limit: 40.0 GB/s at 64.0 MiB"}) {
     EXPECT_THAT(chart, HasSubstr(point));
   }
-  EXPECT_THAT(contents(path("page.html")), HasSubstr(chart));
+  EXPECT_THAT(folder.read("page.html"), HasSubstr(chart));
 }
 
 TEST_F(ReportCommand, NamesOfHardwareStayWithinTheirPanels) {
@@ -125,7 +125,7 @@ TEST_F(ReportCommand, NamesOfHardwareStayWithinTheirPanels) {
     for (const int size : {1000, 2000}) node.rows.push_back(row(case_id("scan", size), {100}));
   }
   report(reports);
-  const std::string chart = contents(path("svg/scan-f32.svg"));
+  const std::string chart = folder.read("svg/scan-f32.svg");
   EXPECT_THAT(chart, ContainsRegex("2 threads</text>\n[^\n]*'11'>Short<"));
   EXPECT_THAT(chart, ContainsRegex("2 threads</text>\n[^\n]*textLength='474'>W+<"));
 }
@@ -135,7 +135,7 @@ TEST_F(ReportCommand, RowsWithoutBytesOrCopyDrawNothingOdd) {
   bare.rows = {row(case_id("scan", 0), {5}), row(case_id("scan", 1), {5})};
   for (Row& entry : bare.rows) entry.copy_samples.clear();
   report({bare});
-  EXPECT_THAT(printed + contents(path("page.html")), Not(ContainsRegex("[^a-z](nan|inf)[^a-z]")));
+  EXPECT_THAT(printed + folder.read("page.html"), Not(ContainsRegex("[^a-z](nan|inf)[^a-z]")));
 }
 
 TEST_F(ReportCommand, NamesStayText) {
@@ -152,9 +152,9 @@ TEST_F(ReportCommand, NamesStayText) {
   odd.failed = {{case_id(name, 30), name, name}};
   report({odd, odd});
   EXPECT_THAT(printed, Not(HasSubstr("\x1b")));
-  EXPECT_THAT(contents(path("page.html")), Not(ContainsRegex("<script|\"'")));
-  EXPECT_THAT(contents(path("rows.csv")), HasSubstr(",\"'=1+1\"\"'><script> [2J/../x\","));
-  EXPECT_THAT(contents(path("rows.csv")), Not(ContainsRegex("[,\n]\"?=")));
+  EXPECT_THAT(folder.read("page.html"), Not(ContainsRegex("<script|\"'")));
+  EXPECT_THAT(folder.read("rows.csv"), HasSubstr(",\"'=1+1\"\"'><script> [2J/../x\","));
+  EXPECT_THAT(folder.read("rows.csv"), Not(ContainsRegex("[,\n]\"?=")));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path("svg")), {}), 1);
   for (const char* formula : {"+1", "-1", "@A1", "\t=1", " =1"}) {
     EXPECT_EQ(csv_text(formula).substr(0, 2), "\"'");
@@ -163,7 +163,7 @@ TEST_F(ReportCommand, NamesStayText) {
 
 TEST_F(ReportCommand, CsvHasALineForEachRow) {
   report({two_backends()});
-  const auto csv = contents(path("rows.csv"));
+  const auto csv = folder.read("rows.csv");
   EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 6);
   EXPECT_EQ(std::count(csv.begin(), csv.end(), ','), 6 * 27);
   EXPECT_THAT(csv, HasSubstr("ok,\"\",1,250000,250000,250000,8000000,3.2e+10,0.8,0,0\r\n"));
@@ -171,11 +171,11 @@ TEST_F(ReportCommand, CsvHasALineForEachRow) {
 
 TEST_F(ReportCommand, NeverWritesOverAReport) {
   const auto files = save({two_backends(), two_backends()});
-  const auto before = contents(files[0]);
+  const auto before = folder.read(files[0]);
   std::filesystem::create_symlink(files[0], path("link"));
   EXPECT_THAT([&] { run(report_command, {{files[1]}, "", files[0], ""}); }, refused("--csv"));
   EXPECT_THAT([&] { run(report_command, {files, path("link"), "", ""}); }, refused("--html"));
-  EXPECT_EQ(contents(files[0]), before);
+  EXPECT_EQ(folder.read(files[0]), before);
 }
 
 TEST_F(ReportCommand, RefusesAFolderWithoutReports) {

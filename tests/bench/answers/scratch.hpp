@@ -2,11 +2,11 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <support/temporary_folder.hpp>
 
 #include "answers/commands.hpp"
 #include "model/errors.hpp"
@@ -20,10 +20,7 @@ using testing::Not;
 
 class Scratch : public testing::Test {
  protected:
-  void SetUp() override { std::filesystem::create_directories(folder_); }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
-  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
+  [[nodiscard]] std::string path(const std::string& name) const { return folder / name; }
 
   std::string save(const Report& report) {
     auto file = path(std::to_string(++saved_) + ".json");
@@ -46,19 +43,12 @@ class Scratch : public testing::Test {
     return exit_code;
   }
 
+  test::TemporaryFolder folder;
   std::string printed;
 
  private:
-  std::filesystem::path folder_ =
-      std::filesystem::temp_directory_path() / ("tilework-answers-" + std::to_string(getpid()));
   int saved_ = 0;
 };
-
-inline std::string contents(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 inline auto refused(const char* cause) {
   return testing::ThrowsMessage<BadInput>(HasSubstr(cause));
