@@ -24,6 +24,8 @@ tilework_install_component(algorithms algorithms)
 tilework_install_component(sparse algorithms)
 tilework_install_component(io io)
 tilework_install_component(bench bench tilework_bench_model)
+install(FILES bench/worker/tilework-add-worker.cmake bench/worker/tilework-record-commit.cmake
+  DESTINATION ${package_folder})
 
 set(codecs "")
 if(TARGET tilework_io)
