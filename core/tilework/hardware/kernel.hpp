@@ -16,7 +16,7 @@ template <int Threads, int Resident, class Kernel>
 static __global__ __launch_bounds__(Threads, Resident) void run_teams(
     const __grid_constant__ Kernel kernel) {
 #else
-static __global__ __launch_bounds__(Threads) void run_teams(const Kernel kernel) {
+static __global__ __launch_bounds__(Threads) void run_teams([[maybe_unused]] const Kernel kernel) {
 #endif
 #ifdef TILEWORK_ON_DEVICE
   kernel(GpuTeam<Threads>{int(threadIdx.x), int(blockIdx.x), int(gridDim.x)});

@@ -16,8 +16,12 @@ template <class Member>
 KOKKOS_FORCEINLINE_FUNCTION decltype(auto) running_team([[maybe_unused]] const Member& member) {
 #ifdef TILEWORK_ON_DEVICE
   // Kokkos puts vector lanes along x and team threads along y.
-  const int step = blockDim.x;
-  const int rank = threadIdx.y * step + threadIdx.x;
+  int step = blockDim.x;
+  int rank = threadIdx.y * step + threadIdx.x;
+#ifdef __CUDA_ARCH__
+  // Or every thread would prepare the paths that it does not take, before Kokkos' loop over teams.
+  asm volatile("" : "+r"(rank), "+r"(step));
+#endif
   const int size = blockDim.y * step;
   __builtin_assume(step > 0 && rank < size);
   return RunningTeam{{rank, 0, 0}, size, step};

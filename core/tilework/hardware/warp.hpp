@@ -109,6 +109,13 @@ struct Warp {
 #endif
   }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  /// The sum over a whole warp, on GPUs where that is one instruction.
+  __device__ std::uint32_t sum(std::uint32_t value) const {
+    return __reduce_add_sync(all_lanes, value);
+  }
+#endif
+
   /// Waits for the other lanes, and sees what they wrote to shared memory.
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const {
 #if defined(__CUDA_ARCH__)

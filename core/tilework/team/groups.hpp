@@ -55,7 +55,9 @@ struct WholeTeam<Team> {
   template <class T, class Op>
   KOKKOS_FORCEINLINE_FUNCTION Prefix<T> prefix(const T& value, const Op& op, int valid,
                                                int step) const {
-    const auto result = team_prefix<1024>(team, value, op, valid, step);
+    const auto result = step == 1 && unsigned(team.size) % Team::Warp::width == 0
+                            ? team_prefix<1024>(team, value, op, valid)
+                            : team_prefix<1024, false>(team, value, op, valid, step);
     team.barrier();
     return result;
   }

@@ -1,6 +1,7 @@
 // Scans over one value per GPU thread, in a warp or a team, that need no identity.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/pack.hpp>
 #include <tilework/hardware/team.hpp>
 
@@ -68,15 +69,32 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> warp_prefix(const Warp& warp, const T& val
           warp.shuffle(inclusive, valid - 1)};
 }
 
+template <class Warp, class T, class Op>
+concept SumsAtOnce =
+    std::is_integral_v<T> && sizeof(T) == 4 && std::is_same_v<Op, Plus>&& requires(Warp warp) {
+  warp.sum(0);
+};
+
 /// The results of a team's warps, in batches that a thread reads at once.
 template <class T, int Warps>
 struct WarpTotals {
   static constexpr int batch = sizeof(T) <= 32 ? 32 / sizeof(T) : 1;
   T of[(Warps + batch - 1) / batch * batch];
 
-  /// Folds the first `count`, at least one. Shuffles would each wait for the one before.
+  /// Folds the first `count`, at least one. All lanes of a warp call this.
+  template <bool IsWhole, class Warp, class Op>
+  KOKKOS_FORCEINLINE_FUNCTION T fold([[maybe_unused]] const Warp& warp, int count,
+                                     const Op& op) const {
+    if constexpr (IsWhole && SumsAtOnce<Warp, T, Op>) {
+      return warp.sum(warp.lane < count ? of[warp.lane] : 0);
+    } else {
+      return fold_in_batches(count, op);
+    }
+  }
+
+  /// Faster than shuffles, which each wait for the one before.
   template <class Op>
-  KOKKOS_FORCEINLINE_FUNCTION T fold(int count, const Op& op) const {
+  KOKKOS_FORCEINLINE_FUNCTION T fold_in_batches(int count, const Op& op) const {
     T result = blank<T>();
     const auto add_batch = [&](int first, bool is_first) {
       const auto totals = load_pack<batch>(of + first);
@@ -95,12 +113,12 @@ struct WarpTotals {
 
 /// All threads call this, and the first `valid`, at least one, give a value. A barrier must
 /// separate two calls.
-template <int MostThreads, class Team, class T, class Op>
+template <int MostThreads, bool HasWholeWarps = true, class Team, class T, class Op>
 KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& value, const Op& op,
                                                   int valid, int step = 1) {
   constexpr int width = Team::Warp::width;
   auto& totals = team.template shared<WarpTotals<T, (MostThreads + width - 1) / width>>();
-  const auto warp = warp_of(team);
+  const auto warp = HasWholeWarps ? team.warp() : warp_of(team);
   const int mine = team.warp_index();
   const bool is_valid = team.rank < valid;
   T inclusive = scan_lanes(warp, value, op, is_valid, step);
@@ -108,12 +126,15 @@ KOKKOS_FORCEINLINE_FUNCTION Prefix<T> team_prefix(const Team& team, const T& val
   Maybe<T> before{warp.shuffle_up(inclusive, step), warp.lane >= step};
   team.barrier();
 
-  if (mine > 0 && is_valid) {
-    const T earlier = totals.fold(mine, op);
-    before = {before.exists ? static_cast<T>(op(earlier, before.value)) : earlier, true};
-    inclusive = static_cast<T>(op(earlier, inclusive));
+  const int warps = unsigned(valid + width - 1) / width;
+  if (mine > 0 && mine < warps) {
+    const T earlier = totals.template fold<HasWholeWarps>(warp, mine, op);
+    if (is_valid) {
+      before = {before.exists ? static_cast<T>(op(earlier, before.value)) : earlier, true};
+      inclusive = static_cast<T>(op(earlier, inclusive));
+    }
   }
-  return {before, inclusive, totals.fold(unsigned(valid + width - 1) / width, op)};
+  return {before, inclusive, totals.template fold<HasWholeWarps>(warp, warps, op)};
 }
 
 }  // namespace tilework::detail

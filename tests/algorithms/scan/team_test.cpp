@@ -103,6 +103,33 @@ TYPED_TEST(TeamScan, AtAnyTeamSizeAndVectorLength) {
   }
 }
 
+/// Sums of 32-bit integers take an instruction of their own on some GPUs.
+template <class Space>
+struct SumRanks {
+  Kokkos::View<int*, Space> sums;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team) const {
+    const auto scanned = team_exclusive_scan(team, -team.team_rank(), 7);
+    sums(2 * team.team_rank()) = scanned.value;
+    sums(2 * team.team_rank() + 1) = scanned.total;
+  }
+};
+
+TYPED_TEST(TeamScan, SumsIntegers) {
+  using Policy = Kokkos::TeamPolicy<TypeParam, Kokkos::LaunchBounds<1024>>;
+  for (const int threads : {1, 32, 96, 100, 1024}) {
+    if (threads > 1 && !detail::is_gpu<TypeParam>) continue;
+    std::vector<int> expected;
+    for (int rank = 0; rank < threads; ++rank) {
+      expected.insert(expected.end(), {7 - rank * (rank - 1) / 2, 7 - threads * (threads - 1) / 2});
+    }
+    const auto sums = to_device<TypeParam>(std::vector<int>(expected.size()));
+    Kokkos::parallel_for(Policy(1, threads), SumRanks<typename TypeParam::memory_space>{sums});
+    EXPECT_EQ(to_host(sums), expected);
+  }
+}
+
 #ifndef TILEWORK_HAS_GPU
 template <int Width>
 struct EmulatedRunningTeam : EmulatedTeam<1024, Width> {
