@@ -114,11 +114,16 @@ void count_part(const Input in, const Bins bins, const Counts& counts, const Rec
     }
     for (; x < end; ++x) count(x, y, 0);
   }
+  const bool is_alone = part.columns == in.width && part.rows == in.height;
   for (int c = 0; c < channels; ++c) {
     for (int bin = 0; bin < bins.count; ++bin) {
       std::uint64_t total = 0;
       for (int turn = 0; turn < turns; ++turn) total += tables[(turn + c) * pitch + 1 + bin];
-      if (total != 0) Kokkos::atomic_add(&counts.at(bin, c), total);
+      if (is_alone) {
+        counts.at(bin, c) = total;
+      } else if (total != 0) {
+        Kokkos::atomic_add(&counts.at(bin, c), total);
+      }
     }
   }
 }
@@ -201,31 +206,33 @@ struct SumGroup {
 
 /// The darkest value that occurs becomes 0, and the others their share of the remaining pixels.
 template <class T>
-struct EqualizedValue {
+struct EqualizeGroup {
   Counts counts;
   Counts groups;
   Surface<T, 1> table;
-  std::uint64_t pixels;
+  std::int64_t pixels;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int value, int c) const {
-    if (counts.at(value, c) == 0) return;
-    constexpr int group = bin_group<T>;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int group, int c) const {
+    constexpr int size = bin_group<T>;
+    if (groups.at(group, c) == 0) return;
     int darkest = 0;
-    while (groups.at(darkest / group, c) == 0) darkest += group;
+    while (groups.at(darkest / size, c) == 0) darkest += size;
     while (counts.at(darkest, c) == 0) ++darkest;
-    std::uint64_t below = 0;
-    for (int i = 0; i < value / group; ++i) below += groups.at(i, c);
-    for (int i = value / group * group; i <= value; ++i) below += counts.at(i, c);
-    const auto first = counts.at(darkest, c);
-    table.at(value, c) =
-        first == pixels
-            ? T(value)
-            : saturate<T>(float(below - first) * (float{highest<T>} / float(pixels - first)));
+    const auto first = static_cast<std::int64_t>(counts.at(darkest, c));
+    const float scale = float{highest<T>} / float(greater<std::int64_t>(pixels - first, 1));
+    std::int64_t below = -first;
+    for (int i = 0; i < group; ++i) below += groups.at(i, c);
+    for (int value = group * size; value < (group + 1) * size; ++value) {
+      below += counts.at(value, c);
+      table.at(value, c) = first == pixels ? T(value) : saturate<T>(float(below) * scale);
+    }
   }
 };
 
 template <class T>
 struct LookUp : Pointwise {
+  static constexpr bool looks_up = true;
+
   Surface<T, 1> table;
 
   template <class Window>
@@ -251,8 +258,8 @@ struct Equalize : Global {
                                                       bin_group<T>, counts.height);
     const auto table = job.template temporary_like<T, 1>(label, counts);
     for_each_pixel(job.exec(), label, groups.width, groups.height, SumGroup<T>{counts, groups});
-    for_each_pixel(job.exec(), label, table.width, table.height,
-                   EqualizedValue<T>{counts, groups, table, input.pixels()});
+    for_each_pixel(job.exec(), label, groups.width, groups.height,
+                   EqualizeGroup<T>{counts, groups, table, std::int64_t(input.pixels())});
     job.write(job.stage(LookUp<T>{{}, table}, job.boundary(), input), destination);
   }
 };

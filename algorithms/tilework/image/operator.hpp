@@ -6,6 +6,7 @@
 //   shrink       n: it is called at every n-th column of every n-th row.
 //   channels     the only number of input channels that it compiles for.
 //   packs_bytes  true: it maps bytes to bytes, and works on a BytePair too.
+//   looks_up     true: it indexes a table by its pixels, which a CPU does faster without vectors.
 // An operator that depends on the input's channel type T has `for_type<T>()`, which returns
 // another.
 #pragma once
@@ -82,6 +83,8 @@ template <class Op>
 constexpr Radii radii_within([[maybe_unused]] int room) {
   if constexpr (HasStaticRadii<Op>) {
     return {Op::radius_x, Op::radius_y};
+  } else if constexpr (requires { requires Op::is_line; }) {
+    return {Op::is_downwards ? 0 : room, Op::is_downwards ? room : 0};
   } else {
     return {room, room};
   }
@@ -96,6 +99,9 @@ concept PacksBytes = Op::packs_bytes;
 /// A first pass from bytes to 16 bits, which may as well be given its bytes as 16-bit numbers.
 template <class Op>
 concept WidensBytes = Op::widens_bytes;
+
+template <class Op>
+concept LooksUp = Op::looks_up;
 
 template <class Op>
 inline constexpr int shrink_of = 1;
@@ -145,28 +151,33 @@ Passes<Before, Last> passes(const Before& before, const Last& last) {
   return {{}, before, last};
 }
 
-/// Folds a window of any size, row by row, so that a CPU can take many pixels through each tap.
-/// `Rule` has `start()`, `add(total, value, tap)` and `finish(total)`.
-template <class Rule>
+/// Folds a window of any size row by row, or downwards column by column, so that an executor can
+/// take many pixels through each tap. A line is one such row or column. `Rule` has `start()`,
+/// `add(total, value, tap)` and `finish(total)`, and `is_idempotent` if a value may be added twice
+/// and `finish` does nothing.
+template <class Rule, bool IsLine = false, bool IsDownwards = false>
 struct Fold : RuntimeLocal {
   static constexpr bool per_channel = true;
+  static constexpr bool is_line = IsLine;
+  static constexpr bool is_downwards = IsDownwards;
+
+  using Total = decltype(std::declval<Rule>().start());
 
   Rule rule;
-  bool is_transposed = false;
 
   TILEWORK_CALLS_EITHER_SIDE
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_tap(const Visit& visit) const {
-    // The taps lie side by side along the caller's x, unless there is only one column of them.
-    if (radius_x != 0 && (!is_transposed || radius_y == 0)) {
-      for (int dy = -radius_y, tap = 0; dy <= radius_y; ++dy) {
-        for (int dx = -radius_x; dx <= radius_x; ++dx) visit(dx, dy, tap++);
-      }
-    } else {
-      for (int dx = -radius_x, tap = 0; dx <= radius_x; ++dx) {
-        for (int dy = -radius_y; dy <= radius_y; ++dy) visit(dx, dy, tap++);
-      }
-    }
+    const int along = IsDownwards ? radius_y : radius_x;
+    const int beside = IsLine ? 0 : IsDownwards ? radius_x : radius_y;
+    int tap = 0;
+    int j = -beside;
+    // Loops that are sure to run once let a compiler keep many totals in registers.
+    do {
+      int i = -along;
+      do visit(IsDownwards ? j : i, IsDownwards ? i : j, tap++);
+      while (++i <= along);
+    } while (++j <= beside);
   }
 
   template <class Window>
@@ -177,10 +188,20 @@ struct Fold : RuntimeLocal {
   }
 };
 
+template <class Rule>
+Fold<Rule, true> row_fold(int size, const Rule& rule) {
+  return {{size / 2, 0}, rule};
+}
+
+template <class Rule>
+Fold<Rule, true, true> column_fold(int size, const Rule& rule) {
+  return {{0, size / 2}, rule};
+}
+
 template <class Op>
 inline constexpr bool is_fold = false;
-template <class Rule>
-inline constexpr bool is_fold<Fold<Rule>> = true;
+template <class Rule, bool IsLine, bool IsDownwards>
+inline constexpr bool is_fold<Fold<Rule, IsLine, IsDownwards>> = true;
 
 }  // namespace detail
 }  // namespace tilework::image

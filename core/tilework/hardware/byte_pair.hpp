@@ -20,6 +20,16 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t pick_bytes(std::uint32_t low, std::uin
 #endif
 }
 
+/// The four of those bytes from the one at `first` modulo 4 on.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bytes_from(std::uint32_t low, std::uint32_t high,
+                                                     std::uint32_t first) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_r(low, high, 8 * first);
+#else
+  return static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * (first % 4));
+#endif
+}
+
 /// Two numbers that started as bytes. No result may leave the range from 0 to 65535.
 struct BytePair {
   std::uint32_t bits;

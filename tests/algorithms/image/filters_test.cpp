@@ -39,10 +39,10 @@ TYPED_TEST(ImageFilters, Derivatives) {
 }
 
 TYPED_TEST(ImageFilters, Morphology) {
-  for (const int size : {1, 3, 5, 11}) {
+  for (const int size : {1, 3, 5, 7, 9, 11, 33}) {
     expect_matches(subject<TypeParam, u8>(image::erode(size)), oracle::erode(size));
   }
-  expect_matches(subject<TypeParam, float>(image::dilate(9)), oracle::dilate(9));
+  expect_matches(subject<TypeParam, float, 3>(image::dilate(9)), oracle::dilate(9));
 }
 
 TYPED_TEST(ImageFilters, Median) {

@@ -107,13 +107,15 @@ void expect_matches(const Subject& subject, const Reference& reference, double t
   // Tiles are at most 256 columns wide for one channel of bytes, and 128 for most other pixels.
   const bool is_narrow = subject.channels > 1 || subject.input.most != 255;
   const int tile = is_narrow ? 128 : 256;
-  const int sizes[][2] = {
-      {1, 1}, {2, 3}, {1, 37}, {35, 1}, {7, 19}, {35, tile + 19}, {68, 2 * tile + 16}};
+  std::vector<std::pair<int, int>> sizes{
+      {1, 1}, {2, 3}, {1, 37}, {35, 1}, {7, 19}, {35, tile + 19}, {68, 2 * tile + 16}, {700, 9}};
+  // A real GPU takes the smaller ones pixel by pixel.
+  if (subject.is_on_gpu) sizes.emplace_back(701, 811);
   int turn = 3;
   for (const auto& [rows, columns] : sizes) {
     const Picture in = random_picture(rows, columns, subject.channels, subject.input);
-    // Only the largest has tiles that touch no border, and two trials of it are enough.
-    for (int border = rows > 64 ? 3 : 0; border < 5; ++border, ++turn) {
+    // Only the largest have tiles that touch no border, and two trials of each are enough.
+    for (int border = rows * columns > 16000 ? 3 : 0; border < 5; ++border, ++turn) {
       image::Options options{static_cast<image::Border>(border), 7};
       Picture expected = reference(in, options);
       if (turn % 3 == 2 && rows > 2) {

@@ -63,6 +63,7 @@ struct Subject {
   int channels;
   std::function<Picture(const Picture& in, const Picture& shape, Placement, const image::Options&)>
       run;
+  bool is_on_gpu = false;
 };
 
 /// Empty if `result` is within `tolerance` of `expected`, rounded and saturated to `range`.

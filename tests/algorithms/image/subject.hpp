@@ -70,7 +70,8 @@ Subject subject(const Op& op) {
             const Placed<Exec, Out, OutChannels> target(shape.rows, shape.columns, placement);
             image::apply(Exec{}, source.view, target.view, op, options);
             return target.picture();
-          }};
+          },
+          detail::is_gpu<Exec>};
 }
 
 }  // namespace tilework::test

@@ -32,7 +32,7 @@ class SlidingBox {
       : size_(size),
         count_((part.columns + size - 1) * channels),
         next_(part.row - size / 2),
-        rows_{in, row_border(in, boundary, {part.column - size / 2, part.columns + size - 1})},
+        rows_{in, {in, boundary, {part.column - size / 2, part.columns + size - 1}}},
         entering_(count_),
         leaving_(count_),
         columns_(count_),

@@ -3,7 +3,7 @@
 // was built with.
 #pragma once
 
-#include <tilework/image/engine/cpu_row.hpp>
+#include <tilework/image/engine/cpu_borders.hpp>
 #include <tilework/image/engine/stage.hpp>
 
 #include <algorithm>
@@ -18,24 +18,23 @@ namespace tilework::image::detail {
 inline constexpr int cpu_strip_pixels = 8192;
 inline constexpr int cpu_fused_radius = 32;
 
-struct Columns {
-  int first;
-  int count;
-};
-
 /// The memory of a ring, and which row each slot holds.
 class RowSlots {
  public:
-  RowSlots(int count, std::size_t row_bytes)
+  __attribute__((noinline)) RowSlots(int count, std::size_t row_bytes)
       // An odd number of cache lines, so that the rows fall into different sets.
       : pitch_(((row_bytes + cpu::line_bytes - 1) / cpu::line_bytes) | 1),
         lines_(new Line[pitch_ * count]),
         held_(count, INT_MIN) {}
 
+  void clear() { std::fill_n(lines_.get(), pitch_ * held_.size(), Line{}); }
+
+  void* at(int slot) { return &lines_[slot * pitch_]; }
+
   /// The slot of row `y`, and whether the row has yet to be made.
   std::pair<void*, bool> claim(int y) {
-    const int slot = wrapped(y, static_cast<int>(held_.size()));
-    return {&lines_[slot * pitch_], std::exchange(held_[slot], y) != y};
+    const int slot = held_.size() == 1 ? 0 : wrapped(y, static_cast<int>(held_.size()));
+    return {at(slot), std::exchange(held_[slot], y) != y};
   }
 
  private:
@@ -48,142 +47,66 @@ class RowSlots {
   std::vector<int> held_;
 };
 
-template <class Maker>
+/// The rows of `Maker` around the one that a pass computes. A fold reads past their ends.
+template <class Maker, bool IsForFold>
 class Ring {
   using Format = typename Maker::Format;
   using T = typename Format::Scalar;
 
  public:
-  template <class Pass>
-  Ring(Maker maker, const Pass& reader, int pixels)
+  __attribute__((noinline)) Ring(Maker maker, Radii radii, int pixels)
       : maker_(std::move(maker)),
-        slots_(2 * reader.radius_y + 1,
-               sizeof(T) * ((pixels * Format::elements + fold_chunk) * Format::element_stride +
-                            (Format::values - 1) * Format::value_stride)),
-        rows_(2 * reader.radius_y + 1),
-        radius_x_(reader.radius_x),
-        may_borrow_(!is_fold<Pass>) {}
+        radii_(radii),
+        skipped_(wrapped(-Format::offset(maker_.edge.lead(), 0), cpu::line_bytes / sizeof(T))),
+        slots_(2 * radii.y + 1,
+               sizeof(T) * (skipped_ + Format::offset(pixels - 1, Format::channels - 1) + 1) +
+                   (IsForFold ? fold_chunk : 0)),
+        rows_(2 * radii.y + 1 + most_slide) {
+    if constexpr (IsForFold)
+      slots_.clear();  // Stray bits may be subnormal numbers, which are slow.
+  }
 
-  /// The window of the first pixel that the reader computes in row `y`.
-  RowWindow<Format> window(int x, int y) {
-    const int count = static_cast<int>(rows_.size());
-    for (int i = 0; i < count; ++i) rows_[i] = row(y - count / 2 + i);
-    return {&rows_[count / 2], radius_x_ * Format::elements, x, y};
+  /// The window of the first pixel that the pass computes in row `y`.
+  RowWindow<Format> window(int y) {
+    const int count = 2 * radii_.y + 1;
+    const int moved = y - std::exchange(y_, y);
+    const bool slides = moved > 0 && moved < count && slid_ + moved <= most_slide;
+    slid_ = slides ? slid_ + moved : 0;
+    const T** rows = &rows_[slid_];
+    for (int i = slides ? count - moved : 0; i < count; ++i) rows[i] = row(y - radii_.y + i);
+    return {rows + radii_.y, radii_.x * Format::elements, 0, y};
   }
 
   /// The last row of memory that the window of row `y` reads.
   Upcoming upcoming([[maybe_unused]] int y) const {
     if constexpr (requires { maker_.surface; }) {
-      return upcoming_row(maker_.surface, maker_.edge.inside().first, y + int(rows_.size()) / 2);
+      return upcoming_row(maker_.surface, maker_.edge.inside().first, y + radii_.y);
     } else {
       return {};
     }
   }
 
  private:
+  /// The window slides this far along `rows_`, before it looks up all its rows again.
+  static constexpr int most_slide = 64;
+
   const T* row(int y) {
-    if constexpr (requires { maker_.borrow(y); }) {
-      if (const T* in_place = may_borrow_ ? maker_.borrow(y) : nullptr) return in_place;
+    if constexpr (!IsForFold && requires { maker_.surface; }) {
+      if (const T* in_place = maker_.borrow(y)) return in_place;
     }
     const auto [slot, is_missing] = slots_.claim(y);
-    if (is_missing) maker_.make(y, static_cast<T*>(slot));
-    return static_cast<T*>(slot);
+    T* const first = static_cast<T*>(slot) + skipped_;
+    if (is_missing) maker_.make(y, first);
+    return first;
   }
 
   Maker maker_;
+  Radii radii_;
+  int skipped_;  ///< Of each slot, so that the columns inside the image start a cache line.
   RowSlots slots_;
   std::vector<const T*> rows_;
-  int radius_x_;
-  bool may_borrow_;
-};
-
-template <class T>
-struct RowBorder {
-  Border border;
-  T outside;
-  int width;
-  int height;
-  Columns columns;
-
-  /// Those of `columns` that lie in the image.
-  Columns inside() const {
-    const int first = greater(columns.first, 0);
-    return {first, lesser(columns.first + columns.count, width) - first};
-  }
-
-  /// Sets the pixels of `out` beyond the image's sides, from `read(column, channel)`.
-  template <int Channels, class Read>
-  void fill_sides(T* out, const Read& read) const {
-    const auto fill = [&](int begin, int end) {
-      for (int x = begin; x < end; ++x) {
-        const int from = border_index(x, width, border);
-        for (int c = 0; c < Channels; ++c) {
-          out[(x - columns.first) * Channels + c] = from < 0 ? outside : read(from, c);
-        }
-      }
-    };
-    fill(columns.first, 0);
-    fill(width, columns.first + columns.count);
-  }
-};
-
-template <class Node>
-auto row_border(const Node& node, const Boundary& boundary, Columns columns) {
-  using T = typename Node::Scalar;
-  return RowBorder<T>{boundary.border, saturate<T>(boundary.value), node.width, node.height,
-                      columns};
-}
-
-/// Any row of an image, inside or outside, as an operator that sees `Values` channels reads it.
-template <class Input, int Values>
-struct SurfaceRows {
-  using T = typename Input::Scalar;
-  static constexpr int channels = Input::channels;
-  using Format = RowFormat<T, Values, channels / Values>;
-
-  Input surface;
-  RowBorder<T> edge;
-
-  const T* borrow(int y) const {
-    const bool is_whole = is_inside(y, edge.height) && edge.inside().count == edge.columns.count;
-    return is_whole && surface.is_packed() ? &surface.at(edge.columns.first, y) : nullptr;
-  }
-
-  __attribute__((noinline)) void make(int y, T* out) const {
-    y = border_index(y, edge.height, edge.border);
-    if (y < 0) return void(std::fill_n(out, edge.columns.count * channels, edge.outside));
-    const auto [first, count] = edge.inside();
-    T* middle = out + (first - edge.columns.first) * channels;
-    if (surface.is_packed()) {
-      std::memcpy(middle, &surface.at(first, y), sizeof(T) * count * channels);
-    } else {
-      const Input from = surface;
-      for (int x = 0; x < count; ++x) {
-        for (int c = 0; c < channels; ++c) middle[x * channels + c] = from.at(first + x, y, c);
-      }
-    }
-    edge.template fill_sides<channels>(out, [&](int x, int c) { return surface.at(x, y, c); });
-  }
-};
-
-/// The same for the result of a stage. It repeats under `Border::wrap`, and so is simply computed.
-template <class Maker, int Values>
-struct BorderedRows {
-  using T = typename Maker::Format::Scalar;
-  static constexpr int channels = Maker::Format::values * Maker::Format::elements;
-  using Format = RowFormat<T, Values, channels / Values>;
-
-  Maker maker;
-  RowBorder<T> edge;
-
-  void make(int y, T* out) {
-    y = border_index(y, edge.height, edge.border);
-    if (y < 0) return void(std::fill_n(out, edge.columns.count * channels, edge.outside));
-    if (edge.border == Border::wrap) return maker.make(y, out);
-    maker.make(y, out + (edge.inside().first - edge.columns.first) * channels);
-    edge.template fill_sides<channels>(
-        out, [&](int x, int c) { return out[(x - edge.columns.first) * channels + c]; });
-  }
+  int slid_ = 0;
+  int y_ = INT_MAX / 2;
 };
 
 template <class Pass, class OutFormat, class... Rings>
@@ -199,7 +122,7 @@ struct PassRows {
   void make(int y, typename Format::Scalar* out, const Upcoming& next = {}) {
     spread_on_host(rings, [&](auto&... ring) {
       const Upcoming sources[] = {ring.upcoming((y + 1) * shrink)...};
-      compute(out, next, sources, ring.window(0, y * shrink)...);
+      compute(out, next, sources, ring.window(y * shrink)...);
     });
   }
 
@@ -227,22 +150,28 @@ struct PassRows {
 template <class Stored, class Node>
 auto stage_rows(const Node& stage, Columns columns);
 
-template <int Values, class Input>
+/// The rows of `input` as `Op` reads them. A fold's are converted once, and not at each tap.
+template <class Op, class Input>
 auto input_rows(const Input& input, const Boundary& boundary, Columns columns) {
-  const auto edge = row_border(input, boundary, columns);
+  constexpr int values = seen_channels<Op, Input>;
   if constexpr (is_stage<Input>) {
-    auto maker = stage_rows<typename Input::Scalar>(
-        input, boundary.border == Border::wrap ? columns : edge.inside());
-    return BorderedRows<decltype(maker), Values>{std::move(maker), edge};
+    RowBorder<typename Input::Scalar> edge(input, boundary, columns);
+    const bool is_wrapped = boundary.border == Border::wrap;
+    auto maker = stage_rows<typename Input::Scalar>(input, is_wrapped ? columns : edge.inside());
+    return BorderedRows<decltype(maker), values>{std::move(maker), std::move(edge), is_wrapped};
+  } else if constexpr (is_fold<Op>) {
+    return SurfaceRows<Input, values, typename Op::Total>{input, {input, boundary, columns}};
   } else {
-    return SurfaceRows<Input, Values>{input, edge};
+    return SurfaceRows<Input, values>{input, {input, boundary, columns}};
   }
 }
 
 template <class Format, class Pass, class... Makers>
 auto reading(const Pass& pass, Columns columns, int period, int pixels, Makers... makers) {
-  return PassRows<Pass, Format, Ring<Makers>...>{
-      pass, list_of(Ring<Makers>(std::move(makers), pass, pixels)...), columns, period};
+  const Radii radii{pass.radius_x, pass.radius_y};
+  return PassRows<Pass, Format, Ring<Makers, is_fold<Pass>>...>{
+      pass, list_of(Ring<Makers, is_fold<Pass>>(std::move(makers), radii, pixels)...), columns,
+      period};
 }
 
 /// The rows of `op`, which is the operator of `stage` or its first passes.
@@ -258,17 +187,22 @@ auto pass_rows(const Node& stage, const Op& op, Columns columns, int period) {
     using Value = decltype(op.before(std::declval<const Window&>()));
     // A constant distance between the planes tells the compiler that they do not overlap.
     constexpr int plane =
-        (cpu_strip_pixels * Node::shrink + 4 * cpu_fused_radius + 16) * Node::elements;
+        (cpu_strip_pixels * Node::shrink + 4 * cpu_fused_radius + 64) * Node::elements;
     using Planes = RowFormat<ScalarOf<Value>, channels_of<Value>, Node::elements, plane>;
     const Columns needed = needed_by(op.last);
-    return reading<Format>(op.last, columns, 0, needed.count,
-                           pass_rows<Planes>(stage, op.before, needed, 0));
+    const Border border = stage.boundary.border;
+    const bool repeats =
+        op.before.radius_x == 0 && border != Border::wrap && border != Border::constant;
+    RowBorder<ScalarOf<Value>> edge(stage.inputs.head, stage.boundary, needed);
+    auto maker = pass_rows<Planes>(stage, op.before, repeats ? edge.inside() : needed, 0);
+    return reading<Format>(
+        op.last, columns, 0, needed.count,
+        RepeatedRows<decltype(maker)>{std::move(maker), std::move(edge), repeats});
   } else {
     const Columns needed = needed_by(op);
-    return spread_on_host(stage.inputs, [&]<class... Inputs>(const Inputs&... inputs) {
-      return reading<Format>(
-          op, columns, period, needed.count,
-          input_rows<seen_channels<typename Node::Op, Inputs>>(inputs, stage.boundary, needed)...);
+    return spread_on_host(stage.inputs, [&](const auto&... inputs) {
+      return reading<Format>(op, columns, period, needed.count,
+                             input_rows<typename Node::Op>(inputs, stage.boundary, needed)...);
     });
   }
 }

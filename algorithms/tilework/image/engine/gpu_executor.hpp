@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilework/core/launch.hpp>
+#include <tilework/image/engine/gpu_pixels.hpp>
 #include <tilework/image/engine/gpu_plan.hpp>
 
 namespace tilework::image::detail {
@@ -24,6 +25,29 @@ struct SharedWindow {
   KOKKOS_FORCEINLINE_FUNCTION int row() const { return wrapped(y, height); }
 };
 
+/// Stores the result at the centre of `windows`. A fold takes `Rows` rows through each tap.
+template <class T, int Rows, class Op, class... Windows>
+KOKKOS_FORCEINLINE_FUNCTION void compute_column(const Op& op, unsigned char* to,
+                                                [[maybe_unused]] std::int64_t pitch,
+                                                const Windows&... windows) {
+  if constexpr (is_fold<Op>) {
+    typename Op::Total totals[Rows];
+    TILEWORK_UNROLL
+    for (auto& total : totals) total = op.rule.start();
+    op.for_each_tap([&](int dx, int dy, int tap) {
+      TILEWORK_UNROLL
+      for (int k = 0; k < Rows; ++k)
+        totals[k] = op.rule.add(totals[k], windows(dx, dy + k)..., tap);
+    });
+    TILEWORK_UNROLL
+    for (int k = 0; k < Rows; ++k) {
+      scatter(reinterpret_cast<T*>(to + k * pitch), 1, op.rule.finish(totals[k]));
+    }
+  } else {
+    scatter(reinterpret_cast<T*>(to), 1, op(windows...));
+  }
+}
+
 /// The two areas of shared memory that the stages of a chain take turns in.
 struct Areas {
   unsigned char* near;
@@ -40,23 +64,29 @@ KOKKOS_FORCEINLINE_FUNCTION auto input_indices(const Stage<Op, Inputs...>&) {
   return std::index_sequence_for<Inputs...>{};
 }
 
-/// Starts to put `rect` of an image or a stage into `areas.near`, and moves that past it.
+template <class Node>
+using TileOf = Tile<typename Node::Scalar, Node::channels>;
+
+/// Starts to put `rect` of an image or a stage into `areas.near`, and moves that past it. Returns
+/// where its first pixel lies.
 template <class Plan, class Team, class Node>
-KOKKOS_FORCEINLINE_FUNCTION auto start_tile(const Team& team, const Node& node,
-                                            const Boundary& boundary, const Rect& rect,
-                                            Areas& areas) {
+KOKKOS_FORCEINLINE_FUNCTION unsigned char* start_tile(const Team& team, const Node& node,
+                                                      const Boundary& boundary, const Rect& rect,
+                                                      Areas& areas) {
   using T = typename Node::Scalar;
-  Tile<T, Node::channels> tile{areas.near, Plan::pitch, rect};
+  TileOf<Node> tile{areas.near, Plan::pitch, rect};
   if constexpr (is_stage<Node>) {
     compute_tile<Plan, T>(team, node, rect, areas, tile.first, tile.pitch, input_indices(node));
   } else {
     const int lead =
         Plan::has_static_lead ? Plan::lead : rect.column * Plan::pixel_bytes & (chunk_bytes - 1);
     tile.first += lead;
-    load_tile<Plan::pitch / chunk_bytes, Plan::halo>(team, node, boundary, tile, lead);
+    if (node.is_packed())
+      load_tile<Plan::pitch / chunk_bytes, Plan::own_bytes / Plan::pitch>(
+          team, node, boundary.border, tile, lead);
   }
   areas.near += Plan::own_bytes;
-  return tile;
+  return tile.first;
 }
 
 /// How a block reads an input of the stage that `Plan` is for.
@@ -89,24 +119,22 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
   const auto& input = stage.inputs.head;
 
   Areas below{areas.far, areas.near};
-  const unsigned char* const firsts[] = {
-      start_tile<typename Plan::template Of<Inputs>>(team, item<Index>(stage.inputs),
-                                                     stage.boundary, needed, below)
-          .first...};
+  unsigned char* const firsts[] = {start_tile<typename Plan::template Of<Inputs>>(
+      team, item<Index>(stage.inputs), stage.boundary, needed, below)...};
   constexpr int pitches[] = {Plan::template Of<Inputs>::pitch...};
   finish_copies_to_shared();
   team.barrier();
-  if constexpr (is_stage<typename Node::First>) {
-    using InputTile = Tile<typename Node::First::Scalar, Node::First::channels>;
-    set_border<Plan::template Of<typename Node::First>::halo>(
-        team, InputTile{areas.far, pitches[0], needed}, input.width, input.height, stage.boundary);
-  }
+  (set_border(team, item<Index>(stage.inputs), stage.boundary,
+              TileOf<Inputs>{firsts[Index], pitches[Index], needed}),
+   ...);
 
+  const Lanes<Plan::blocks_across> lanes{unsigned(rect.columns * elements + Shape::columns - 1) /
+                                         Shape::columns};
   TILEWORK_NO_UNROLL
-  for (unsigned n = team.rank; n < unsigned(Plan::blocks_across * rows / Shape::rows);
+  for (unsigned n = team.rank; n < lanes.count() * (unsigned(rows) / Shape::rows);
        n += Team::size) {
-    const int i = n % Plan::blocks_across * Shape::columns;
-    const int j = n / Plan::blocks_across * Shape::rows;
+    const int i = (n - lanes.row_of(n) * lanes.count()) * Shape::columns;
+    const int j = lanes.row_of(n) * Shape::rows;
     if (i >= rect.columns * elements) continue;
     unsigned char* out = to + j * pitch + i * Shape::out_bytes;
     const int y = (rect.row + j) * shrink;
@@ -126,12 +154,13 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tile(const Team& team, const Stage<Op, 
       compute_block<Block, T, Shape::rows>(stage.op, place, out, pitch);
     } else {
       const int centre = (i / elements * shrink + stage.op.radius_x) * elements + i % elements;
-      scatter(reinterpret_cast<T*>(out), 1,
-              stage.op(typename BlockInput<Plan, Inputs>::Window{
-                  firsts[Index] + (j * shrink + stage.op.radius_y) * pitches[Index] +
-                      centre * BlockInput<Plan, Inputs>::element_bytes,
-                  pitches[Index], (rect.column + i / elements) * shrink, y, input.width,
-                  input.height}...));
+      compute_column<T, Shape::rows>(
+          stage.op, out, pitch,
+          typename BlockInput<Plan, Inputs>::Window{
+              firsts[Index] + (j * shrink + stage.op.radius_y) * pitches[Index] +
+                  centre * BlockInput<Plan, Inputs>::element_bytes,
+              pitches[Index], (rect.column + i / elements) * shrink, y, input.width,
+              input.height}...);
     }
   }
 }
@@ -150,16 +179,17 @@ struct TileKernel {
   Node stage;
   Output sink;
   unsigned tiles_across;
+  int tile_rows;
   /// Whether whole blocks can go from registers to the target.
   bool is_aligned;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const int left = team.index % tiles_across * Chain::columns;
-    const int top = team.index / tiles_across * Chain::rows;
+    const int top = team.index / tiles_across * tile_rows;
     const Rect rect{sink.region.column + left, sink.region.row + top,
                     lesser(sink.region.columns - left, int{Chain::columns}),
-                    lesser(sink.region.rows - top, int{Chain::rows})};
+                    lesser(sink.region.rows - top, tile_rows)};
     auto& memory = team.template shared<Memory>();
     const auto& target = sink.targets.head;
     const bool is_direct = is_aligned && rect.columns * Node::elements % Shape::columns == 0 &&
@@ -197,15 +227,25 @@ void run_gpu(const Exec& exec, const Node& stage, const Output& sink, const Othe
   }
   if constexpr (Chain::fits) {
     using Kernel = TileKernel<Chain, Node, Output>;
+    if constexpr (Kernel::Shape::in_registers && !is_stage<typename Node::First> &&
+                  Output::is_single) {
+      if (run_gpu_pixels(exec, stage, sink)) return;
+    }
     const auto& target = sink.targets.head;
     const bool aligned = Output::is_single && target.is_packed() &&
                          is_aligned(target.data, chunk_bytes) &&
                          target.row_stride * sizeof(T) % chunk_bytes == 0;
     const int across = divide_up(sink.region.columns, Chain::columns);
     constexpr int threads = Kernel::Shape::in_registers ? block_team_threads : window_team_threads;
+    // Shorter tiles spread a small image over the GPU, and leave each thread less to do in turn.
+    const int wanted = least_tiles_each * gpu_properties(exec).multiprocessors;
+    const auto tiles = [&](int rows) { return across * divide_up(sink.region.rows, rows); };
+    int rows = Chain::rows;
+    while (rows > greater(least_tile_rows, int{Kernel::Shape::rows}) && tiles(rows) < wanted)
+      rows /= 2;
     launch_teams<threads, resident_threads / threads>(
-        exec, "tilework::image::tiles", across * divide_up(sink.region.rows, Chain::rows),
-        Kernel{stage, sink, static_cast<unsigned>(across), aligned});
+        exec, "tilework::image::tiles", tiles(rows),
+        Kernel{stage, sink, static_cast<unsigned>(across), rows, aligned});
   }
 }
 

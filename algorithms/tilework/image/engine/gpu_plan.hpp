@@ -11,19 +11,31 @@ namespace tilework::image::detail {
 struct TileSize {
   int columns;
   int rows;
+  int room = 0;  ///< The largest run-time radius.
 };
 
 /// A chain takes the first of these that fits.
 inline constexpr std::array<TileSize, 7> tile_sizes{
     {{256, 32}, {128, 32}, {128, 16}, {64, 16}, {32, 16}, {32, 8}, {16, 4}}};
+/// The same for a chain with run-time radii.
+inline constexpr std::array<TileSize, 9> roomy_tile_sizes{{{64, 32, 64},
+                                                           {64, 32, 32},
+                                                           {64, 32, 24},
+                                                           {64, 32, 16},
+                                                           {32, 32, 16},
+                                                           {32, 16, 16},
+                                                           {16, 16, 16},
+                                                           {16, 8, 8},
+                                                           {16, 8, 4}}};
 inline constexpr int tile_memory = 40 << 10;
 inline constexpr int block_team_threads = 128;
 inline constexpr int window_team_threads = 256;
 /// Of a multiprocessor, which leaves each 128 registers.
 inline constexpr int resident_threads = 512;
 
-/// Chains with run-time radii have tiles of this size, with room for the largest halo that fits.
-inline constexpr TileSize runtime_tile_size{64, 32};
+/// Tiles are halved, down to this many rows, until each multiprocessor has this many.
+inline constexpr int least_tile_rows = 4;
+inline constexpr int least_tiles_each = 2;
 
 /// The most registers that one window may take.
 inline constexpr int register_window_words = 49;
@@ -39,7 +51,7 @@ inline constexpr bool is_all_static<Stage<Op, Inputs...>> =
     HasStaticRadii<Op>&& is_all_static<typename FirstOf<Inputs...>::type>;
 
 /// What each thread computes at a time of `Node`, whose channels are stored as `T`: a block in
-/// registers where the window is small, and otherwise one element through a window on the tile.
+/// registers where the window is small, and otherwise a column through a window on the tile.
 template <class Node, class T, bool IsStatic>
 struct BlockShape;
 
@@ -61,7 +73,10 @@ struct BlockShape<Stage<Op, Inputs...>, T, IsStatic> {
                                  : Node::shrink > 1 ? 4 * Node::elements
                                                     : clamped(16 / std::gcd(16, out_bytes), 4,
                                                               area* words > 9 ? 8 : 16);
-  static constexpr int rows = !in_registers || radii.y == 0 ? 1 : Node::shrink > 1 ? 2 : 4;
+  static constexpr int rows = is_fold<Op>                     ? 8
+                              : !in_registers || radii.y == 0 ? 1
+                              : Node::shrink > 1              ? 2
+                                                              : 4;
 };
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr int round_up(int value, int step) {
@@ -80,7 +95,6 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr int covered_columns(int columns) {
 template <class Node, class T, int Columns, int Rows, int Halo, int Room>
 struct TilePlan {
   static constexpr int pixel_bytes = sizeof(T) * Node::channels;
-  static constexpr int halo = Halo;
   static constexpr bool has_static_lead = Room == 0;
   /// The bytes before each row, so that chunks are aligned in the image and in the tile.
   static constexpr int lead =
@@ -105,7 +119,6 @@ struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
       TilePlan<Input, typename Input::Scalar, (columns - 1) * Node::shrink + 1 + 2 * radii.x,
                (rows - 1) * Node::shrink + 1 + 2 * radii.y, Halo * Node::shrink + radii.x, Room>;
 
-  static constexpr int halo = Halo;
   static constexpr int lead = 0;
   static constexpr int pitch = round_up(columns * sizeof(T) * Node::channels, chunk_bytes);
   static constexpr int own_bytes = pitch * rows;
@@ -117,12 +130,13 @@ struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
 /// The plan of a whole chain: candidate `Choice` or a later one.
 template <class Node, class T, int Choice = 0>
 struct ChainPlan {
-  static constexpr std::array<int, 6> rooms{64, 32, 24, 16, 8, 4};
   static constexpr bool is_static = is_all_static<Node>;
-  static constexpr bool is_last = Choice + 1 == (is_static ? tile_sizes.size() : rooms.size());
-  static constexpr int columns = (is_static ? tile_sizes[Choice] : runtime_tile_size).columns;
-  static constexpr int rows = (is_static ? tile_sizes[Choice] : runtime_tile_size).rows;
-  static constexpr int room = is_static ? 0 : rooms[Choice];
+  static constexpr bool is_last =
+      Choice + 1 == (is_static ? tile_sizes.size() : roomy_tile_sizes.size());
+  static constexpr TileSize size = is_static ? tile_sizes[Choice] : roomy_tile_sizes[Choice];
+  static constexpr int columns = size.columns;
+  static constexpr int rows = size.rows;
+  static constexpr int room = size.room;
   using Root = TilePlan<Node, T, columns, rows, 0, room>;
   static constexpr bool fits = Root::near_bytes + Root::far_bytes <= tile_memory;
 

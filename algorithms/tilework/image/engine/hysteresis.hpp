@@ -173,7 +173,7 @@ void settle_weak_edges(Work& job, const char* label, const Surface<std::uint8_t,
   using Exec = std::remove_cvref_t<decltype(job.exec())>;
   const std::size_t pixels = std::size_t(labels.width) * labels.height;
   if constexpr (executor_for<Exec> == Executor::cpu) {
-    const std::int64_t workers = workers_for(job.exec(), pixels, 1 << 17);
+    const std::int64_t workers = workers_for(job.exec(), pixels, 1 << 14);
     std::vector<EdgeFlood> bands;
     bands.reserve(workers);
     for (std::int64_t band = 0; band < workers; ++band) {

@@ -79,7 +79,8 @@ void integrate_on_cpu(Work& job, const Surface<const T, Channels>& in,
       scan_row<Channels>(columns.data(), is_streamed ? scanned.data() : out.row(y + 1), in.width,
                          upcoming_row(in, 0, y + 1),
                          is_streamed ? Upcoming{} : upcoming_row(out, 0, y + 2));
-      if (is_streamed) stream_row(out.row(y + 1), scanned.data(), sizeof(Sum) * scanned.size());
+      if (is_streamed)
+        cpu::stream_bytes(out.row(y + 1), scanned.data(), sizeof(Sum) * scanned.size());
     }
     cpu::finish_streaming();
   });

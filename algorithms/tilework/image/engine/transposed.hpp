@@ -19,6 +19,7 @@ struct Transposed : Base {
   static constexpr bool per_channel = IsPerChannel<Op>;
   static constexpr bool packs_bytes = PacksBytes<Op>;
   static constexpr bool widens_bytes = WidensBytes<Op>;
+  static constexpr bool looks_up = LooksUp<Op>;
   static constexpr int shrink = shrink_of<Op>;
 
   Op op;
@@ -34,7 +35,8 @@ auto transposed(const Op& op) {
   if constexpr (is_passes<Op>) {
     return passes(transposed(op.before), transposed(op.last));
   } else if constexpr (is_fold<Op>) {
-    return Op{{op.radius_y, op.radius_x}, op.rule, true};
+    return Fold<decltype(op.rule), Op::is_line, !Op::is_downwards>{{op.radius_y, op.radius_x},
+                                                                   op.rule};
   } else if constexpr (HasStaticRadii<Op>) {
     return Transposed<Op, Local<Op::radius_y, Op::radius_x>>{{}, op};
   } else {

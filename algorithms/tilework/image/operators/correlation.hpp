@@ -41,14 +41,16 @@ struct FixedCorrelation : Local<Columns / 2, Rows / 2> {
   }
 };
 
-/// The rule of a fold that sums weighted values, and gives a `Result`.
-template <class Real, class Result>
+/// The rule of a fold that sums weighted values, and gives a `Result`. Up to `Few` weights travel
+/// in a kernel's arguments, and more lie in working memory.
+template <class Real, class Result, int Few>
 struct WeightedSum {
-  const Real* weights;
+  const Real* many;
+  Real few[greater(Few, 1)];
 
   KOKKOS_FORCEINLINE_FUNCTION Real start() const { return 0; }
   KOKKOS_FORCEINLINE_FUNCTION Real add(Real total, Real value, int tap) const {
-    return multiply_add(weights[tap], value, total);
+    return multiply_add((Few == 0 || many != nullptr ? many : few)[tap], value, total);
   }
   KOKKOS_FORCEINLINE_FUNCTION Result finish(Real total) const { return saturate<Result>(total); }
 };
@@ -64,9 +66,15 @@ struct WeightParcel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int) const { place[i] = weights[i]; }
 };
 
-/// Copies `weights` to where the job's kernels can read them.
-template <class Real, class Work>
-const Real* upload(Work& job, const char* label, const std::vector<double>& weights) {
+/// The rule for `weights`, copied to where the job's kernels can read them.
+template <class Real, class Result, class Work>
+auto weighted_sum(Work& job, const char* label, const std::vector<double>& weights) {
+  constexpr int few = Work::executor == Executor::gpu ? 33 : 0;  // There they save a launch.
+  WeightedSum<Real, Result, few> rule{};
+  if (std::ssize(weights) <= few) {
+    std::copy(weights.begin(), weights.end(), rule.few);
+    return rule;
+  }
   Real* place = job.scratch().template get<Real>(label, weights.size());
   for (std::size_t first = 0; first < weights.size(); first += WeightParcel<Real>::capacity) {
     WeightParcel<Real> parcel{place + first, {}};
@@ -74,7 +82,8 @@ const Real* upload(Work& job, const char* label, const std::vector<double>& weig
     std::copy_n(&weights[first], count, parcel.weights);
     for_each_pixel(job.exec(), "tilework::image::weights", static_cast<int>(count), 1, parcel);
   }
-  return place;
+  rule.many = place;
+  return rule;
 }
 
 template <class Result, class Work, class Input, class Output>
@@ -82,11 +91,10 @@ void correlate_separably(Work& job, const Input& input, const Output& destinatio
                          const std::vector<double>& across, const std::vector<double>& down) {
   using T = typename Input::Scalar;
   using Real = RealFor<T>;
-  const Fold<WeightedSum<Real, Real>> columns{{0, static_cast<int>(down.size() / 2)},
-                                              {upload<Real>(job, "tilework::image::down", down)}};
-  const Fold<WeightedSum<Real, Result>> rows{
-      {static_cast<int>(across.size() / 2), 0},
-      {upload<Real>(job, "tilework::image::across", across)}};
+  const auto columns =
+      column_fold(std::ssize(down), weighted_sum<Real, Real>(job, "tilework::image::down", down));
+  const auto rows = row_fold(std::ssize(across),
+                             weighted_sum<Real, Result>(job, "tilework::image::across", across));
   // Beside the image, the second pass sees what the first would make of the constant.
   const Boundary& boundary = job.boundary();
   const Boundary between{boundary.border, saturate<T>(boundary.value) *
@@ -117,9 +125,9 @@ struct Correlation : Global {
   template <class Work, class Input, class Output>
   void run(Work& job, const Input& input, const Output& destination) const {
     using Real = Result<typename Input::Scalar>;
-    const Fold<WeightedSum<Real, Real>> fold{
-        {columns / 2, static_cast<int>(weights.size() / columns / 2)},
-        {upload<Real>(job, "tilework::image::across", weights)}};
+    auto rule = weighted_sum<Real, Real>(job, "tilework::image::across", weights);
+    const Fold<decltype(rule)> fold{{columns / 2, static_cast<int>(weights.size() / columns / 2)},
+                                    rule};
     job.write(job.stage(fold, job.boundary(), input), destination);
   }
 };

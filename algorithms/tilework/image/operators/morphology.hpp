@@ -49,6 +49,8 @@ inline constexpr T neutral_extreme = std::numeric_limits<T>::has_infinity
 
 template <class T, bool IsLeast>
 struct ExtremeRule {
+  static constexpr bool is_idempotent = true;
+
   KOKKOS_FORCEINLINE_FUNCTION T start() const { return neutral_extreme<T, IsLeast>; }
   KOKKOS_FORCEINLINE_FUNCTION T add(T total, T value, int) const {
     return extreme<IsLeast>(total, value);
@@ -67,9 +69,14 @@ struct Morphology : Global {
   void run(Work& job, const Input& input, const Output& destination) const {
     if (size == 3) return job.run(destination, list_of(input), FixedMorphology<IsLeast, 3>{});
     if (size == 5) return job.run(destination, list_of(input), FixedMorphology<IsLeast, 5>{});
-    using Line = Fold<ExtremeRule<typename Input::Scalar, IsLeast>>;
-    const auto columns = job.stage(Line{{0, size / 2}, {}}, job.boundary(), input);
-    job.write(job.stage(Line{{size / 2, 0}, {}}, job.boundary(), columns), destination);
+    using Rule = ExtremeRule<typename Input::Scalar, IsLeast>;
+    const Boundary& boundary = job.boundary();
+    if constexpr (Work::executor == Executor::cpu) {
+      job.write(job.stage(Fold<Rule>{{size / 2, size / 2}, {}}, boundary, input), destination);
+    } else {
+      const auto columns = job.stage(column_fold(size, Rule{}), boundary, input);
+      job.write(job.stage(row_fold(size, Rule{}), boundary, columns), destination);
+    }
   }
 };
 
