@@ -153,9 +153,8 @@ struct CpuBlock {
     for (std::size_t step = 0; at + chunk <= range.end; ++step, at += chunk) {
       prefetch({reinterpret_cast<const char*>(from + next.begin + fetched_at<T, chunk>(step)),
                 chunk * sizeof(T)});
-      if (!Streams)
-        prefetch<cpu::Level::first>(
-            {reinterpret_cast<const char*>(to + at + 4 * chunk), chunk * sizeof(T)});
+      const auto* output_ahead = reinterpret_cast<const char*>(to + at + 4 * chunk);
+      if (!Streams) prefetch<cpu::Level::first>({output_ahead, chunk * sizeof(T)});
       sum.template scan<IsExclusive, Streams>(from + at, to + at, chunk);
     }
     if (head != 0) sum.template scan<IsExclusive>(from + at, to + at, range.end - at);

@@ -53,6 +53,7 @@ class CpuKernel {
 
     const unsigned stretch_blocks = divide_up(end - begin, memory_.stretches);
     const std::size_t block_length = block_runs_ * run;
+    // In the cache there is one stretch, and nothing to do between runs.
     const std::size_t turn = memory_.is_far ? run : block_length;
     const std::size_t last = std::min(end * block_length, runs_ * run);
     for (unsigned block = begin; block < begin + stretch_blocks; ++block) {

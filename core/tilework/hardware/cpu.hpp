@@ -54,21 +54,17 @@ TILEWORK_HOST_INLINE Vector permute(const Vector& values) {
 #endif
 }
 
-/// Whether `permute_by` is one instruction for a register of 32-bit lanes.
+/// Whether this CPU has `permute_by`.
 inline constexpr bool permutes_freely = simd_bytes == 32;
 
-/// `permute` with indices that are known only at run time. They wrap around.
+/// `permute` of eight lanes, by indices that are known only at run time. They wrap around.
 template <class Vector>
-TILEWORK_HOST_INLINE Vector permute_by(const Vector& values, const Vector& from) {
-#ifdef __clang__
-  constexpr int lanes = sizeof(Vector) / sizeof(values[0]);
-  const Vector wrapped = from & (lanes - 1);
-  Vector result{};
-  for (int i = 0; i < lanes; ++i) result[i] = values[wrapped[i]];
-  return result;
-#else
-  return __builtin_shuffle(values, from);
+TILEWORK_HOST_INLINE Vector permute_by(Vector values, [[maybe_unused]] const Vector& from) {
+  static_assert(sizeof(Vector) == 32 && sizeof(values[0]) == 4);
+#ifdef __AVX2__
+  asm("vpermd %1, %2, %0" : "=x"(values) : "x"(values), "x"(from));  // Clang has no portable form.
 #endif
+  return values;
 }
 
 /// Bit i is the top bit of `bytes[i]`, for 64 bytes.
