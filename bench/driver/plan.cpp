@@ -101,6 +101,8 @@ class Planner {
       common.sample_seconds = entry.sample_seconds;
       // An entry for other backends is checked all the same.
       const auto problems = expander_.expand(place_, entry, workload, common.llc_bytes);
+      // A family multiplies an entry, also where none of its problems becomes a case.
+      require_few_cases(place_, problem_counts_[backend] += static_cast<double>(problems.size()));
       if (!names_backend(entry.backends.items, backend)) continue;
       for (const ResolvedProblem& problem : problems) {
         common.id.axes = problem.axes;
@@ -190,6 +192,7 @@ class Planner {
   ProblemExpander expander_;
   std::string place_;
   double count_ = 0;
+  std::map<std::string, double> problem_counts_;  // by backend
   std::vector<PlannedCase> cases_;
   std::map<std::string, std::size_t> index_by_name_;
 };

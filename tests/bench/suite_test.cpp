@@ -2,6 +2,7 @@
 #include "driver/axis_value.hpp"
 #include "harness.hpp"
 #include "model/errors.hpp"
+#include "model/text.hpp"
 
 namespace tilework::bench {
 namespace {
@@ -131,6 +132,10 @@ TEST_F(Suites, PastALimitAreRefused) {
   write_suite(full + R"(, "type": ["i32", "f64"]})");
   expect_refusal("the limit of 10000 cases");
   write_suite(full + R"(, "impl": "all"})");
+  expect_refusal("the limit of 10000 cases");
+  const std::string families = join(std::vector<std::string>(99, R"("test.*")"), ",");
+  write_suite(R"({"backends": "hip", "workload": [)" + families + R"(], "size": [)" + hundred +
+              "]}");
   expect_refusal("the limit of 10000 cases");
   write_suite(full + "}");
   EXPECT_EQ(run("--dry-run --filter size:100/"), 0) << output;
