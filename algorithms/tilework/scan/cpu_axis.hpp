@@ -64,7 +64,7 @@ void scan_lines_on_cpu(const Exec& exec, const char* label, const Grid<const In>
       static_cast<int>(std::min<std::size_t>(workers_for_grid(exec, out), in.lines));
   for_each_worker(exec, label, workers, [&](int worker) {
     const Range own = share_of({0, in.lines}, worker, workers);
-    if constexpr (sums_segments_in_registers<T, Op>) {
+    if constexpr (std::is_integral_v<T> && sums_segments_in_registers<T, Op>) {
       // As one job, short lines share registers, and a large output is streamed.
       const bool pays = length < 256 || is_worth_streaming(in.lines * length * sizeof(T));
       if (pays && in.packed() != nullptr && out.packed() != nullptr) {

@@ -3,6 +3,7 @@
 
 #include <tilework/scan/cpu_chunks.hpp>
 #include <tilework/scan/cpu_masks.hpp>
+#include <tilework/scan/cpu_segment_sum.hpp>
 #include <tilework/scan/cpu_sum.hpp>
 #include <tilework/scan/cpu_writer.hpp>
 #include <tilework/scan/job.hpp>
@@ -10,13 +11,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace tilework::detail::scan {
-
-/// Whether segments of `T` are summed in vector registers.
-template <class T, class Op>
-inline constexpr bool sums_segments_in_registers =
-    std::is_integral_v<T>&& std::is_same_v<Op, Plus>&& moves_in_registers<T>;
 
 template <class Job>
 struct CpuBlock {
@@ -50,7 +47,9 @@ struct CpuBlock {
                                    : scan_sums<false>(range, before.value, next);
     } else if constexpr (Job::is_dense) {
       Cursor<Rule> cursor{before};
+      const Range quick = summed_in_registers(range);
       write_dense(range, next, [&](std::size_t at, std::size_t count, T* to) {
+        if (quick.holds(at)) return sum_segments(cursor, at, flags(at, count), to);
         walk(cursor, at, count, flags(at, count), at == range.begin, to);
       });
       return cursor.now;
@@ -164,9 +163,6 @@ struct CpuBlock {
   /// Moves the cursor over a chunk with the flags `mask`, and writes the results to `to`.
   TILEWORK_HOST_INLINE void walk(Cursor<Rule>& kept, std::size_t at, std::size_t count,
                                  std::uint64_t mask, bool is_first, T* to) const {
-    if constexpr (Job::has_flags && sums_segments_in_registers<T, decltype(Rule::op)>) {
-      if (count == chunk) return sum_segments(kept.now, gather(at, chunk, to), mask, to);
-    }
     const Job own = job;  // Copies that no store can alias stay in registers.
     Cursor<Rule> cursor = kept;
     if (is_first) to[0] = cursor.step(own.rule, own.value(at), (mask & 1) != 0, true);
@@ -180,24 +176,45 @@ struct CpuBlock {
     kept = cursor;
   }
 
-  /// `walk` for a whole chunk of integers.
-  TILEWORK_HOST_INLINE void sum_segments(State& state, const T* from, std::uint64_t mask,
-                                         T* to) const {
-    using Sum = VectorSum<T>;
-    using Lane = typename LaneOf<T>::type;
-    if constexpr (!Job::is_dense) {
-      state.value = Sum::scan_segments(from, to, mask, state.value,
-                                       [](auto previous, auto, auto) { return previous; });
-      state.heads += std::popcount(mask);
-    } else {
-      // An exclusive scan's state includes `init`.
-      const bool is_exclusive = job.rule.is_exclusive;
-      const Lane init = is_exclusive ? job.rule.init.value : 0;
-      state.value = init + Sum::scan_segments(from, to, mask, state.value - init,
-                                              [=](auto, auto sums, auto values) {
-                                                return is_exclusive ? sums - values + init : sums;
-                                              });
-      state.heads |= mask != 0 ? 1 : 0;
+  static constexpr bool has_register_sums = Job::has_flags && requires {
+    requires sums_segments_in_registers<T, decltype(Rule::op)>;
+  };
+
+  /// The chunks that `sum_segments` may take. Of floats, a block's first segment must be summed
+  /// apart from what came before, and its last one in the order of `reduce_segments`.
+  Range summed_in_registers(Range range) const {
+    if constexpr (!has_register_sums) return {};
+    Range chunks{range.begin, range.end / chunk * chunk};
+    if constexpr (!Rule::is_exact) {
+      for (bool found = false; !found && chunks.begin < chunks.end; chunks.begin += chunk) {
+        found = flags(chunks.begin, chunk) != 0;
+      }
+      for (bool found = false; !found && chunks.begin < chunks.end; chunks.end -= chunk) {
+        found = flags(chunks.end - chunk, chunk) != 0;
+      }
+    }
+    return chunks;
+  }
+
+  /// `walk` in vector registers.
+  TILEWORK_HOST_INLINE void sum_segments([[maybe_unused]] Cursor<Rule>& cursor,
+                                         [[maybe_unused]] std::size_t at,
+                                         [[maybe_unused]] std::uint64_t mask,
+                                         [[maybe_unused]] T* to) const {
+    if constexpr (has_register_sums) {
+      using Sum = SegmentSum<T>;
+      const T* const from = gather(at, chunk, to);
+      T open = cursor.now.value;
+      if constexpr (!Job::is_dense) {
+        open = Sum::template scan<Written::previous>(from, to, mask, open);
+      } else if (job.rule.is_exclusive) {
+        open = Sum::template scan<Written::exclusive>(from, to, mask, open, job.rule.init.value);
+      } else {
+        open = Sum::template scan<Written::inclusive>(from, to, mask, open);
+      }
+      const unsigned heads = Job::is_dense ? mask != 0 : std::popcount(mask);
+      cursor.now = {open, job.rule(cursor.now, {open, heads}).heads};
+      cursor.local = {open, job.rule(cursor.local, {open, heads}).heads};
     }
   }
 
@@ -206,9 +223,10 @@ struct CpuBlock {
     auto keys = writer_for(job.sink.key_target, earlier);
     auto totals = writer_for(job.sink.totals, earlier == 0 ? 0 : earlier - 1);
     Cursor<Rule> cursor{before};
+    const Range quick = summed_in_registers(range);
     for_chunks<chunk>(job, range, next, [&](std::size_t at, std::size_t count) {
       const std::uint64_t mask = flags(at, count);
-      if (mask == 0 && at != range.begin) {
+      if (mask == 0 && at != range.begin && (Rule::is_exact || !quick.holds(at))) {
         Cursor<Rule> own = cursor;
         for (std::size_t i = at; i < at + count; ++i)
           own.step(job.rule, job.value(i), false, false);
@@ -217,7 +235,8 @@ struct CpuBlock {
       }
       alignas(cpu::line_bytes) alignas(T) char room[chunk * sizeof(T)];
       T* const results = reinterpret_cast<T*>(room);
-      walk(cursor, at, count, mask, at == range.begin, results);
+      quick.holds(at) ? sum_segments(cursor, at, mask, results)
+                      : walk(cursor, at, count, mask, at == range.begin, results);
       keys.commit(pick(mask, job.sink.keys, at, count, keys.space()));
       const std::uint64_t closing = at == 0 ? mask - 1 : mask;  // The first head closes nothing.
       totals.commit(pick(closing, Line<T, false>{results, count}, 0, count, totals.space()));

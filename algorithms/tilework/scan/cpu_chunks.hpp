@@ -11,6 +11,8 @@ namespace tilework::detail::scan {
 struct Range {
   std::size_t begin;
   std::size_t end;
+
+  bool holds(std::size_t i) const { return begin <= i && i < end; }
 };
 
 /// Block sizes decide how floats round, so they must not depend on the machine or the threads.

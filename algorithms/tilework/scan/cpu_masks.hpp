@@ -45,12 +45,6 @@ constexpr int nth_flag(unsigned bits, int item) {
   return std::countr_zero(bits);
 }
 
-/// The place of the last set bit up to `item`, or else a negative number that wraps around to 0.
-constexpr int latest_flag(unsigned bits, int item) {
-  bits %= 2U << item;
-  return bits == 0 ? -cpu::simd_bytes : static_cast<int>(std::bit_width(bits)) - 1;
-}
-
 /// For each mask of a register of `Bytes`-wide elements, the words from which `Choose` takes them.
 template <int Bytes, int (*Choose)(unsigned, int)>
 struct Moves {
@@ -68,7 +62,7 @@ struct Moves {
     return rows;
   }();
 
-  /// For the lowest bits of `mask`. A word is negative where `Choose` is.
+  /// For the lowest bits of `mask`.
   TILEWORK_HOST_INLINE static Words of(std::uint64_t mask) {
     return cpu::load<Words>(&table[mask % table.size()]);
   }
@@ -82,7 +76,11 @@ TILEWORK_HOST_INLINE std::size_t pick(std::uint64_t mask, const Source source, s
   const std::size_t picked = std::popcount(mask);
   if (const T* array = array_of<T>(source); array != nullptr && count == flag_chunk) {
     if (picked == flag_chunk) {
-      std::memcpy(static_cast<void*>(to), array + at, flag_chunk * sizeof(T));
+      // In whole registers, unlike memcpy: the writer's loads would wait for narrower stores.
+      const auto* const from = reinterpret_cast<const char*>(array + at);
+      for (std::size_t byte = 0; byte < flag_chunk * sizeof(T); byte += cpu::simd_bytes) {
+        cpu::store(reinterpret_cast<char*>(to) + byte, cpu::load<cpu::Simd<int>>(from + byte));
+      }
       return picked;
     }
     if constexpr (moves_in_registers<T>) {

@@ -3,7 +3,6 @@
 
 #include <tilework/core/operators.hpp>
 #include <tilework/hardware/cpu.hpp>
-#include <tilework/scan/cpu_masks.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -84,32 +83,6 @@ class VectorSum {
       std::memcpy(static_cast<void*>(to + i), &rest, bytes);
     }
     local_ = local;
-  }
-
-  /// Sums 64 integers in segments, which start at the bits of `heads` or go on from `open`, and
-  /// returns the last sum. `result(previous_sums, sums, values)` says what is written for a
-  /// register.
-  template <class Result>
-  TILEWORK_HOST_INLINE static T scan_segments(const T* from, T* to, std::uint64_t heads, T open,
-                                              const Result& result) {
-    using Heads = Moves<sizeof(T), latest_flag>;
-    using Words = typename Heads::Words;
-    Vector before = Vector{} + static_cast<Lane>(open);
-    for (std::size_t i = 0; i < flag_chunk; i += items) {
-      const auto values = cpu::load<Vector>(from + i);
-      Vector sums = prefix_of_words(values);
-      if (heads == 0) {
-        sums += before;
-      } else {
-        // A sum of integers can be undone: take off what came before each element's head.
-        const Words head = Heads::of(heads >> i);
-        sums -= Vector(cpu::permute_by(Words(sums - values), head));
-        sums += before & Vector(head >> 31);
-      }
-      cpu::store(to + i, result(shift_up(sums - before, each_word) + before, sums, values));
-      before = last_everywhere(sums, each_word);
-    }
-    return first_of(before);
   }
 
   T now() const { return first_of(before_ + local_); }

@@ -1,6 +1,8 @@
 // The paths that only the CPU executor has: masks in vector registers, streaming, and strips.
 #include <tilework/scan.hpp>
 
+#include <cmath>
+
 #include "support.hpp"
 
 namespace tilework::test {
@@ -121,6 +123,32 @@ TYPED_TEST(CpuIntegers, AreSummedAlongBothAxes) {
         expected[1 + i] = is_exclusive ? before : sum;
       }
       EXPECT_TRUE(same(to_host(out), expected)) << rows << " x " << columns;
+    }
+  }
+}
+
+TEST(CpuFloatsByKey, StayInTheirSegmentsAndDoNotDependOnTheThreads) {
+  for (const unsigned run : {2, 50, 3'000, 50'000}) {
+    const auto keys = random_keys(100'003, run);
+    std::vector<float> values(keys.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = 0.1F * float(1 + i % 7);
+    values[99'001] = INFINITY;
+    const auto key = to_device<Host>(keys);
+    const auto alone = to_device<Host>(values);
+    const auto shared = to_device<Host>(values);
+    const auto totals = to_device<Host>(values);
+    reduce_by_key(Host{}, key, shared, to_device<Host>(keys), totals);
+    exclusive_scan_by_key(Alone{}, key, alone, alone, 5);
+    exclusive_scan_by_key(Host{}, key, shared, shared, 5);
+    EXPECT_TRUE(same(to_host(shared), to_host(alone))) << run;
+
+    const auto is_near = [](double a, double b) { return a == b || std::abs(a / b - 1) < 1e-4; };
+    double sum = 0;
+    for (std::size_t i = 0, segment = 0; i < keys.size(); ++i) {
+      ASSERT_PRED2(is_near, shared(i), 5 + sum) << i;
+      sum += values[i];
+      if (i + 1 < keys.size() && keys[i + 1] == keys[i]) continue;
+      ASSERT_PRED2(is_near, totals(segment++), std::exchange(sum, 0)) << i;
     }
   }
 }
