@@ -134,8 +134,8 @@ TEST_F(Suites, PastALimitAreRefused) {
   write_suite(full + R"(, "impl": "all"})");
   expect_refusal("the limit of 10000 cases");
   const std::string families = join(std::vector<std::string>(99, R"("test.*")"), ",");
-  write_suite(R"({"backends": "hip", "workload": [)" + families + R"(], "size": [)" + hundred +
-              "]}");
+  write_suite(R"({"backends": "hip", "impl": "all", "workload": [)" + families + R"(], "size": [)" +
+              hundred + "]}");
   expect_refusal("the limit of 10000 cases");
   write_suite(full + "}");
   EXPECT_EQ(run("--dry-run --filter size:100/"), 0) << output;
