@@ -6,8 +6,6 @@
 namespace tilework::bench::scan {
 namespace {
 
-Cost read_and_write(const Case& c) { return {.bytes = 2 * c.array_bytes()}; }
-
 /// A key and `value_bytes` for each element, and as much for each run.
 Cost cost_of_runs(const Case& c, std::size_t value_bytes) {
   const std::size_t each = sizeof(int) + value_bytes;
@@ -29,16 +27,16 @@ const auto inclusive =
     InclusiveWorkload("scan.inclusive")
         .describe({"Running sums, starting `offset` elements past an aligned address",
                    {Axis::count(), offset_axis},
-                   read_and_write})
+                   cost_of_arrays<2>})
         .ours("tilework", "tilework::inclusive_scan(exec, in, out)",
               [](auto& p) { inclusive_scan(p.exec, p.from, p.to); });
 
-const auto exclusive =
-    ExclusiveWorkload("scan.exclusive")
-        .describe(
-            {"Running sums without the own element", {Axis::count(), offset_axis}, read_and_write})
-        .ours("tilework", "tilework::exclusive_scan(exec, in, out, 0)",
-              [](auto& p) { exclusive_scan(p.exec, p.from, p.to, 0); });
+const auto exclusive = ExclusiveWorkload("scan.exclusive")
+                           .describe({"Running sums without the own element",
+                                      {Axis::count(), offset_axis},
+                                      cost_of_arrays<2>})
+                           .ours("tilework", "tilework::exclusive_scan(exec, in, out, 0)",
+                                 [](auto& p) { exclusive_scan(p.exec, p.from, p.to, 0); });
 
 const auto by_key =
     ByKeyWorkload("scan.by_key")
@@ -113,14 +111,15 @@ const auto matrix =
     MatrixWorkload("scan.matrix")
         .describe({"Running sums along each row or column of a row-major matrix",
                    {Axis::extent(), Axis::choice("along", {"rows", "columns"})},
-                   read_and_write})
+                   cost_of_arrays<2>})
         .ours("tilework", "tilework::inclusive_scan_2d(exec, along, in, out)", [](auto& p) {
           inclusive_scan_2d(p.exec, p.along_rows ? Along::rows : Along::columns, p.from, p.to);
         });
 
 const auto teams =
     TeamWorkload("scan.team")
-        .describe({"Running sums within GPU teams of 256 threads", {Axis::count()}, read_and_write})
+        .describe(
+            {"Running sums within GPU teams of 256 threads", {Axis::count()}, cost_of_arrays<2>})
         .ours<On::gpu>("tilework", "tilework::team_inclusive_scan(team, value)",
                        [](auto& p) { p.template launch<TeamSum>("tilework::bench::team_scan"); });
 
