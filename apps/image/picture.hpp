@@ -119,11 +119,17 @@ class Picture {
 
  private:
   template <class T>
+  static void copy_strided(const T* from, std::size_t from_step, T* to, std::size_t to_step,
+                           std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) to[i * to_step] = from[i * from_step];
+  }
+
+  template <class T>
   Planes<T> split(const io::RasterShape& shape, const std::vector<T>& samples) const {
     Planes<T> result(shape.channels);
     std::vector<T> channel(shape.rows * shape.columns);
     for (std::size_t c = 0; c < shape.channels; ++c) {
-      for (std::size_t i = 0; i < channel.size(); ++i) channel[i] = samples[i * shape.channels + c];
+      copy_strided(&samples[c], shape.channels, channel.data(), 1, channel.size());
       result[c].upload(exec, channel, shape.rows, shape.columns);
     }
     return result;
@@ -134,7 +140,7 @@ class Picture {
     std::vector<typename In::scalar_type> channel, samples(each[0].size() * each.size());
     for (std::size_t c = 0; c < each.size(); ++c) {
       each[c].download(exec, channel);
-      for (std::size_t i = 0; i < channel.size(); ++i) samples[i * each.size() + c] = channel[i];
+      copy_strided(channel.data(), 1, &samples[c], each.size(), channel.size());
     }
     return {{rows(), columns(), each.size()}, std::move(samples)};
   }

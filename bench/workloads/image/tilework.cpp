@@ -12,11 +12,12 @@ std::vector<Axis> image_axes(std::initializer_list<Axis> more = {}) {
   return axes;
 }
 
-/// For a result of `OutBytes` per pixel, or of the input's type. A reference takes as much again.
-template <int OutBytes = 0>
+/// For a result of `OutBytes` per pixel, or of the input's type. A reference takes as much again,
+/// and the images between the steps of a reference or a peer `Between` bytes per pixel.
+template <int OutBytes = 0, int Between = 0>
 Cost image_cost(const Case& c) {
   const std::size_t out = OutBytes == 0 ? c.array_bytes() : OutBytes * c.size;
-  return {.bytes = c.array_bytes() + out, .memory = 2 * (c.array_bytes() + out) + 8 * c.size};
+  return {.bytes = c.array_bytes() + out, .memory = 2 * (c.array_bytes() + out) + Between * c.size};
 }
 
 Cost odd_window_cost(const Case& c) {
@@ -86,7 +87,7 @@ const auto sobel_workload =
 
 const auto harris_workload =
     Workload<Harris, u8c1>("image.harris")
-        .describe({"Harris corner response, into f32", image_axes(), image_cost<4>})
+        .describe({"Harris corner response, into f32", image_axes(), image_cost<4, 24>})
         .ours("tilework", "image::apply(exec, in, out, image::harris())",
               [](auto& p) { apply_to(p, image::harris()); });
 
@@ -119,7 +120,7 @@ const auto canny_workload =
              [](const Case& c) {
                if (c.integer("low") > c.integer("high"))
                  throw std::invalid_argument("low must not be above high");
-               return image_cost(c);
+               return image_cost<0, 8>(c);
              }})
         .ours("tilework", "image::apply(exec, in, out, image::canny(low, high))",
               [](auto& p) { apply_to(p, image::canny(p.low, p.high)); });
@@ -134,7 +135,8 @@ auto edge_chain() { return image::grey() | image::gaussian<5>() | image::sobel_m
 
 const auto edges_workload =
     Workload<Edges, u8c3>("image.edges")
-        .describe({"Grey, Gaussian 5 and Sobel magnitude, into i16", image_axes(), image_cost<2>})
+        .describe(
+            {"Grey, Gaussian 5 and Sobel magnitude, into i16", image_axes(), image_cost<2, 4>})
         .ours("tilework", "image::apply(exec, in, out, grey() | gaussian<5>() | sobel_magnitude())",
               [](auto& p) { apply_to(p, edge_chain()); })
         .ours("staged", "image::apply(exec, in, out, image::staged(chain))",

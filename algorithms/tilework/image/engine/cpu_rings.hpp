@@ -62,8 +62,8 @@ class Ring {
                sizeof(T) * (skipped_ + Format::offset(pixels - 1, Format::channels - 1) + 1) +
                    (IsForFold ? fold_chunk : 0)),
         rows_(2 * radii.y + 1 + most_slide) {
-    if constexpr (IsForFold)
-      slots_.clear();  // Stray bits may be subnormal numbers, which are slow.
+    // Stray bits may be subnormal numbers, which are slow.
+    if constexpr (IsForFold) slots_.clear();
   }
 
   /// The window of the first pixel that the pass computes in row `y`.

@@ -24,7 +24,7 @@ inline constexpr std::array<TileSize, 9> roomy_tile_sizes{{{64, 32, 64},
                                                            {64, 32, 16},
                                                            {32, 32, 16},
                                                            {32, 16, 16},
-                                                           {16, 16, 16},
+                                                           {32, 16, 8},
                                                            {16, 8, 8},
                                                            {16, 8, 4}}};
 inline constexpr int tile_memory = 40 << 10;
