@@ -115,11 +115,14 @@ std::string encode_pnm(const Raster& raster, std::size_t channels) {
     const std::size_t repeats = channels / raster.channels;
     const std::size_t header = bytes.size();
     bytes.resize(header + samples.size() * repeats * sizeof(Sample));
-    char* next = &bytes[header];
-    for (const Sample sample : samples) {
-      for (std::size_t i = 0; i < repeats; ++i) {
-        if constexpr (sizeof(Sample) == 2) *next++ = static_cast<char>(sample >> 8);
-        *next++ = static_cast<char>(sample);
+    // The short loop is the outer one, or it would become a call of memset for each sample.
+    for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+      char* const first = bytes.data() + header + repeat * sizeof(Sample);
+      std::size_t at = 0;
+      for (const Sample sample : samples) {
+        if constexpr (sizeof(Sample) == 2) first[at] = static_cast<char>(sample >> 8);
+        first[at + sizeof(Sample) - 1] = static_cast<char>(sample);
+        at += repeats * sizeof(Sample);
       }
     }
     return bytes;
