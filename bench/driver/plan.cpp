@@ -236,14 +236,8 @@ void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Alloca
       refuse(place, reply.reason);
     }
     planned.cost = {reply.bytes, reply.memory};
-    const std::uint64_t room = planned.gpu >= 0
-                                   ? allocation.catalogue.gpus.at(planned.gpu).memory_bytes
-                                   : allocation.resources.usable_memory;
-    if (reply.memory > room) {
-      refuse(place, "cannot fit in memory: it needs " +
-                        bytes_text(static_cast<double>(reply.memory)) + ", and " +
-                        planned.id.backend + " has " + bytes_text(static_cast<double>(room)));
-    }
+    planned.room = planned.gpu >= 0 ? allocation.catalogue.gpus.at(planned.gpu).memory_bytes
+                                    : allocation.resources.usable_memory;
   }
 }
 

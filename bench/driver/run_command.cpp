@@ -29,13 +29,37 @@ std::string utc_now() {
   return text.data();
 }
 
-/// Even its CPU backends need one, because Kokkos starts all of its backends together.
-void require_gpu(const Catalogue& catalogue) {
+/// Why this node cannot run a case, if it cannot.
+Reply obstacle(const PlannedCase& planned, const Catalogue& catalogue) {
+  Reply reply;
   const std::string& last = catalogue.backends.back();
-  if (!is_gpu_backend(last) || !catalogue.gpus.empty()) return;
-  throw BadInput("this is a " + last + " build, and this node shows it no GPU (" +
-                 catalogue.gpu_error +
-                 "). Run it on a node with a GPU, or build against a CPU-only Kokkos");
+  if (!planned.not_applicable.empty()) return reply;
+  // Even CPU cases need a GPU, because Kokkos starts all of its backends together.
+  if (is_gpu_backend(last) && catalogue.gpus.empty()) {
+    reply.kind = "error";
+    reply.reason = "this is a " + last + " build, and this node shows it no GPU (" +
+                   catalogue.gpu_error +
+                   "). Run it on a node with a GPU, or build against a CPU-only Kokkos";
+  } else if (planned.cost.memory > planned.room) {
+    reply.kind = "memory";
+    reply.reason = "cannot fit in memory: it needs " +
+                   bytes_text(static_cast<double>(planned.cost.memory)) + ", and " +
+                   planned.id.backend + " has " + bytes_text(static_cast<double>(planned.room));
+  }
+  return reply;
+}
+
+/// One of several ranks records such cases as failed instead, lest the launcher kill the others.
+void refuse_obstacles(const Run& run, bool is_dry) {
+  for (const PlannedCase& planned : run.cases) {
+    const Reply reply = obstacle(planned, run.allocation.catalogue);
+    if (reply.kind == "memory") {
+      refuse(run.suite.path + ": " + planned.place + ": " +
+                 problem_name(planned.id.workload, planned.id.axes),
+             reply.reason);
+    }
+    if (!reply.kind.empty() && !is_dry) throw BadInput(reply.reason);
+  }
 }
 
 Run prepare_run(const RunOptions& options, const std::string& worker_option,
@@ -52,7 +76,6 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   const Turn turn(context, false);
   WorkerProcess worker(program, {});
   allocation.catalogue = read_catalogue(worker, program);
-  if (!options.dry_run) require_gpu(allocation.catalogue);
   allocation.resources = find_resources(own_affinity());
   allocation.threads = default_threads(allocation.resources);
   suite.backends.items = resolve_backends(suite.backends, allocation.catalogue);
@@ -71,6 +94,7 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
 
   cases = plan_cases(suite, allocation);
   add_costs(cases, suite, allocation, worker);
+  if (context.ranks == 1) refuse_obstacles(run, options.dry_run);
   context.flags = find_flags(cases, allocation, context);
   return run;
 }
@@ -148,6 +172,10 @@ int run_command(const RunOptions& options, std::ostream& out) {
   for (const Run& run : runs) {
     Ledger& ledger = ledgers.emplace_back(run.cases, run.context, paths[ledgers.size()]);
     if (options.resume) ledger.resume();
+    for (std::size_t index = 0; index < run.cases.size(); ++index) {
+      const Reply reply = obstacle(run.cases[index], run.allocation.catalogue);
+      if (!reply.kind.empty() && ledger.row(index).samples.empty()) ledger.record(index, reply);
+    }
   }
   for (Ledger& ledger : ledgers) ledger.save();
   if (runs[0].context.rank == 0) {

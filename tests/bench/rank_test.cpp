@@ -91,6 +91,20 @@ TEST_F(Ranks, SayWhenAGpuBuildHasNoGpu) {
   EXPECT_EQ(run("--dry-run"), 0) << output;
 }
 
+TEST_F(Ranks, OnABrokenNodeFailTheirCasesAndSpareTheJob) {
+  worker = PRETENDED_GPUS;
+  write_suite(R"({"workload": "memory.copy", "size": [1000, 1000000]})", "");
+  EXPECT_EQ(run("", open_mpi_rank(0, 2)), 0);
+  EXPECT_THAT(output, HasSubstr("no GPU (no driver)"));
+  EXPECT_THAT(kinds_of(report("out.rank0.json").failed), ElementsAre("error", "error"));
+
+  EXPECT_EQ(run("", "GPUS=1" + open_mpi_rank(1, 2)), 0);
+  EXPECT_THAT(output, HasSubstr("cannot fit in memory"));
+  EXPECT_THAT(kinds_of(report("out.rank1.json").failed), ElementsAre("memory"));
+  EXPECT_EQ(report("out.rank1.json").rows.size(), 1);
+  EXPECT_EQ(shell("'" DRIVER "' fleet out.rank0.json out.rank1.json"), 3) << output;
+}
+
 TEST_F(Ranks, FlagCoresOfTheAllocationThatNoRankReaches) {
   write_suite(R"({"workload": "test.fault"})", R"("backends": "openmp",)", R"("rounds": 1)");
   ASSERT_EQ(run("", "SLURM_JOB_ID=1 SLURM_CPUS_ON_NODE=9000"), 0) << output;
