@@ -34,7 +34,7 @@ struct MemoryPlan {
   bool is_far = false;
   unsigned stretches = 1;
   std::vector<Footprint> prefetched;
-  Footprint streamed{};  ///< An output that nothing reads first.
+  Footprint streamed{};  ///< An output that nothing reads first, in runs of whole lines.
 
   void fit(const Accesses& accesses, std::size_t run) {
     const std::size_t bytes = accesses.bytes();
@@ -46,7 +46,7 @@ struct MemoryPlan {
       const Footprint& elements = array.elements;
       if (array.reach != Reach::own_element || elements.period != elements.run) return;
       if (array.effect == Effect::write && bytes > cpu::cache_bytes() && streamed.count == 0 &&
-          run * elements.run >= cpu::line_bytes) {
+          run * elements.run % cpu::line_bytes == 0) {
         streamed = elements;
       } else {
         prefetched.push_back(elements);

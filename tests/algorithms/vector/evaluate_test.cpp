@@ -139,5 +139,29 @@ TEST(Streaming, LaterStatementsSeeAnOutputThatPassesTheCache) {
   }
 }
 
+/// A 3 by 3 matrix, of which a run does not fill whole cache lines.
+struct Tensor {
+  float entries[9];
+};
+
+struct TensorOfDigit {
+  KOKKOS_FUNCTION Tensor operator()(std::size_t i) const {
+    Tensor tensor{};
+    for (float& entry : tensor.entries) entry = static_cast<float>(1 + i % 10);
+    return tensor;
+  }
+};
+
+TEST(Streaming, ElementsOfAnOddSizeArriveWhole) {
+  const std::size_t size = detail::cpu::cache_bytes() / sizeof(Tensor) + 101;
+  const Kokkos::View<Tensor*, Kokkos::HostSpace> out("out", size);
+  tilework::transform(Kokkos::DefaultHostExecutionSpace{}, positions(size), out, TensorOfDigit{});
+  for (std::size_t i = 0; i < size; ++i) {
+    for (const float entry : out(i).entries) {
+      if (entry != static_cast<float>(1 + i % 10)) FAIL() << "element " << i << " has " << entry;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tilework::test
