@@ -79,11 +79,12 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned char* start_tile(const Team& team, const No
     compute_tile<Plan, T>(team, node, rect, areas, tile.first, tile.pitch, input_indices(node));
   } else {
     const int lead =
-        Plan::has_static_lead ? Plan::lead : rect.column * Plan::pixel_bytes & (chunk_bytes - 1);
+        Plan::has_static_lead ? Plan::lead : rect.column * Plan::pixel_bytes & (sector_bytes - 1);
     tile.first += lead;
-    if (node.is_packed())
-      load_tile<Plan::pitch / chunk_bytes, Plan::own_bytes / Plan::pitch>(
-          team, node, boundary.border, tile, lead);
+    if (node.is_packed()) {
+      load_tile<Plan::pitch / chunk_bytes, Plan::rows>(team, node, boundary.border, tile,
+                                                       unsigned(lead) % chunk_bytes);
+    }
   }
   areas.near += Plan::own_bytes;
   return tile.first;
@@ -171,7 +172,7 @@ struct TileKernel {
   using Plan = typename Chain::Root;
   using Shape = typename Plan::Shape;
 
-  struct Memory {
+  struct alignas(sector_bytes) Memory {
     unsigned char near[Plan::near_bytes];
     unsigned char far[Plan::far_bytes];
   };
@@ -241,8 +242,8 @@ void run_gpu(const Exec& exec, const Node& stage, const Output& sink, const Othe
     const int wanted = least_tiles_each * gpu_properties(exec).multiprocessors;
     const auto tiles = [&](int rows) { return across * divide_up(sink.region.rows, rows); };
     int rows = Chain::rows;
-    while (rows > greater(least_tile_rows, int{Kernel::Shape::rows}) && tiles(rows) < wanted)
-      rows /= 2;
+    constexpr int least = greater(least_tile_rows, int{Kernel::Shape::rows});
+    while (rows > least && tiles(rows) < wanted) rows /= 2;
     launch_teams<threads, resident_threads / threads>(
         exec, "tilework::image::tiles", tiles(rows),
         Kernel{stage, sink, static_cast<unsigned>(across), rows, aligned});

@@ -40,17 +40,22 @@ struct NearWindow {
   int y;
   int first;
 
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(int dx, int dy) const {
-    const int i = dx == 0 ? x : across(x + dx);
-    const int j = dy == 0 ? y : down(y + dy);
-    const unsigned offset =
-        greater(j, 0) * unsigned(image.row_stride) + greater(i, 0) * Input::channels;
-    const auto pixel = gather<Values>(image.data + offset + first, 1);
-    return (dx != 0 && i < 0) || (dy != 0 && j < 0) ? gather<Values>(&constant, 0) : pixel;
-  }
+  KOKKOS_FUNCTION PixelOf<typename Input::Scalar, Values> operator()(int dx, int dy) const;
   KOKKOS_FORCEINLINE_FUNCTION int column() const { return x; }
   KOKKOS_FORCEINLINE_FUNCTION int row() const { return y; }
 };
+
+// Not inline: GPU compilers inline it anyway, and a sanitized CPU build would for every tap.
+template <class Input, int Values>
+KOKKOS_FUNCTION PixelOf<typename Input::Scalar, Values> NearWindow<Input, Values>::operator()(
+    int dx, int dy) const {
+  const int i = dx == 0 ? x : across(x + dx);
+  const int j = dy == 0 ? y : down(y + dy);
+  const unsigned offset =
+      greater(j, 0) * unsigned(image.row_stride) + greater(i, 0) * Input::channels;
+  const auto pixel = gather<Values>(image.data + offset + first, 1);
+  return (dx != 0 && i < 0) || (dy != 0 && j < 0) ? gather<Values>(&constant, 0) : pixel;
+}
 
 /// For a stage on packed images of less than 2^32 elements, and a single target.
 template <class Node, class Output>

@@ -27,6 +27,8 @@ inline constexpr std::array<TileSize, 9> roomy_tile_sizes{{{64, 32, 64},
                                                            {32, 16, 8},
                                                            {16, 8, 8},
                                                            {16, 8, 4}}};
+/// Copies to shared memory are up to a tenth slower if they move a chunk to the other half of this.
+inline constexpr int sector_bytes = 32;
 inline constexpr int tile_memory = 40 << 10;
 inline constexpr int block_team_threads = 128;
 inline constexpr int window_team_threads = 256;
@@ -96,11 +98,12 @@ template <class Node, class T, int Columns, int Rows, int Halo, int Room>
 struct TilePlan {
   static constexpr int pixel_bytes = sizeof(T) * Node::channels;
   static constexpr bool has_static_lead = Room == 0;
-  /// The bytes before each row, so that chunks are aligned in the image and in the tile.
+  /// The bytes before the first pixel, so that sectors are aligned in the image and in the tile.
   static constexpr int lead =
-      has_static_lead ? wrapped(-Halo * pixel_bytes, chunk_bytes) : chunk_bytes - 1;
-  static constexpr int pitch = round_up(lead + Columns * pixel_bytes, chunk_bytes);
-  static constexpr int own_bytes = pitch * Rows;
+      has_static_lead ? wrapped(-Halo * pixel_bytes, sector_bytes) : sector_bytes - 1;
+  static constexpr int rows = Rows;
+  static constexpr int pitch = round_up(lead % chunk_bytes + Columns * pixel_bytes, sector_bytes);
+  static constexpr int own_bytes = pitch * Rows + sector_bytes;
   static constexpr int near_bytes = own_bytes;
   static constexpr int far_bytes = 0;
 };
@@ -121,7 +124,7 @@ struct TilePlan<Stage<Op, Inputs...>, T, Columns, Rows, Halo, Room> {
 
   static constexpr int lead = 0;
   static constexpr int pitch = round_up(columns * sizeof(T) * Node::channels, chunk_bytes);
-  static constexpr int own_bytes = pitch * rows;
+  static constexpr int own_bytes = round_up(pitch * rows, sector_bytes);
   // Stages take turns in two areas: a tile lies in the near one, and its inputs in the far one.
   static constexpr int near_bytes = greater(own_bytes, (0 + ... + Of<Inputs>::far_bytes));
   static constexpr int far_bytes = (0 + ... + Of<Inputs>::near_bytes);
