@@ -24,8 +24,8 @@ struct GpuScan {
   static constexpr int tile_items = Tuning::threads * Tuning::items;
 
   struct Shared {
-    Widest<Job> slices[tile_items];
-    alignas(16) alignas(Key) Key keys[holds_keys<Job> ? tile_items : 1];
+    alignas(sector_bytes) alignas(Widest<Job>) Widest<Job> slices[tile_items];
+    alignas(sector_bytes) alignas(Key) Key keys[holds_keys<Job> ? tile_items : 1];
     State before;
     std::uint32_t tile;
   };

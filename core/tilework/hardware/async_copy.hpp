@@ -5,6 +5,9 @@
 
 namespace tilework::detail {
 
+/// A copy is up to a tenth slower if it moves 16 bytes to the other half of a sector.
+inline constexpr int sector_bytes = 32;
+
 /// Starts to copy 16 aligned bytes. They are there after `finish_copies_to_shared`.
 template <Use Hint = Use::again>
 KOKKOS_FORCEINLINE_FUNCTION void start_copy_to_shared(void* to, const void* from) {

@@ -1,6 +1,7 @@
 // The GPU executor's tuning: the sizes of tiles and blocks, and the shared memory that they take.
 #pragma once
 
+#include <tilework/hardware/async_copy.hpp>
 #include <tilework/image/engine/gpu_block.hpp>
 
 #include <array>
@@ -27,8 +28,6 @@ inline constexpr std::array<TileSize, 9> roomy_tile_sizes{{{64, 32, 64},
                                                            {32, 16, 8},
                                                            {16, 8, 8},
                                                            {16, 8, 4}}};
-/// Copies to shared memory are up to a tenth slower if they move a chunk to the other half of this.
-inline constexpr int sector_bytes = 32;
 inline constexpr int tile_memory = 40 << 10;
 inline constexpr int block_team_threads = 128;
 inline constexpr int window_team_threads = 256;
