@@ -36,6 +36,7 @@ struct GpuScan {
 
   Job job;
   Board<State> board;
+  int skew = 0;  ///< What the first tile lacks, so that the others' values start at a cache line.
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
@@ -60,8 +61,9 @@ struct GpuScan {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void scan_tile(const Team& team, Shared& shared,
                                              std::uint32_t tile) const {
-    const std::size_t first = std::size_t{tile} * tile_items;
-    const int valid = job.size - first < tile_items ? int(job.size - first) : tile_items;
+    const std::size_t first = tile == 0 ? 0 : std::size_t{tile} * tile_items - skew;
+    const int most = tile == 0 ? tile_items - skew : tile_items;
+    const int valid = job.size - first < std::size_t(most) ? int(job.size - first) : most;
     constexpr int slice_items = Team::Warp::width * Tuning::items;
     const int offset = team.warp_index() * slice_items;
     void* memory = shared.slices + offset;
@@ -127,9 +129,13 @@ struct GpuScan {
 
 template <class Exec, class Job>
 void run_on_gpu(const Exec& exec, const char* label, const Job& job) {
-  const std::size_t tiles = job.size == 0 ? 1 : divide_up(job.size, GpuScan<Job>::tile_items);
+  constexpr int tile_items = GpuScan<Job>::tile_items;
+  using Value = typename Job::Value;
+  const auto address = reinterpret_cast<std::uintptr_t>(array_of<Value>(job.source));
+  const int skew = job.size > tile_items ? static_cast<int>(address % 128 / sizeof(Value)) : 0;
+  const std::size_t tiles = job.size == 0 ? 1 : divide_up(job.size + skew, tile_items);
   if (tiles >> 31 != 0) throw std::length_error("tilework: a scan's input is too long for a GPU");
-  GpuScan<Job> kernel{job, {{}, static_cast<std::uint32_t>(tiles)}};
+  GpuScan<Job> kernel{job, {{}, static_cast<std::uint32_t>(tiles)}, skew};
   const auto launch = [&] {
     launch_teams<GpuScan<Job>::Tuning::threads, GpuScan<Job>::resident>(
         exec, label, static_cast<int>(tiles), kernel);

@@ -69,6 +69,17 @@ class Accesses {
     return sum;
   }
 
+  /// How many elements the first contiguous output has before an address that `alignment` divides.
+  std::size_t elements_before_aligned(std::size_t alignment) const {
+    for (const Access* access = begin_; access != end_; ++access) {
+      const Footprint& array = access->elements;
+      if (access->effect == Effect::write && array.period == array.run) {
+        return std::min((0 - array.start) % alignment / array.run, length());
+      }
+    }
+    return 0;
+  }
+
  private:
   static const char* conflict(const Access& earlier, const Access& later) {
     if (earlier.effect == later.effect && later.effect != Effect::write) return nullptr;

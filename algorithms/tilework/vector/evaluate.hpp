@@ -69,7 +69,7 @@ auto evaluate_as(const char* label, const Exec& exec, const Statements&... state
   if constexpr (executor_for<Exec> == Executor::cpu) {
     run_on_cpu(exec, label, step, accesses);
   } else if constexpr (executor_for<Exec> == Executor::gpu) {
-    run_on_gpu(exec, label, step, accesses.length());
+    run_on_gpu(exec, label, step, accesses);
   } else {
     run_plainly(typename Exec::execution_space(exec), label, step, accesses.length());
   }

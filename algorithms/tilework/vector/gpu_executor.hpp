@@ -3,6 +3,7 @@
 
 #include <tilework/core/launch.hpp>
 #include <tilework/core/scratch.hpp>
+#include <tilework/vector/accesses.hpp>
 #include <tilework/vector/steps.hpp>
 
 #include <algorithm>
@@ -51,6 +52,7 @@ struct GpuKernel {
 
   Step unloaded_step;
   std::size_t length;
+  std::size_t head;  ///< Elements before the first tile, which go with those after the last.
   Partial* partials;
   std::uint32_t* finished_teams;
 
@@ -59,15 +61,16 @@ struct GpuKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     constexpr std::size_t tile = Team::size * Run;
     const Step step = with_scalars_loaded(unloaded_step);
-    const std::size_t tiles = length / tile;
-    const std::size_t pieces = tiles + divide_up(length % tile, Team::size);
+    const std::size_t tiles = (length - head) / tile;
+    const std::size_t pieces = tiles + divide_up(length - tiles * tile, Team::size);
     Partial partial = Step::identity();
     std::size_t piece = team.index;
     for (; piece < tiles; piece += team.count) {
-      step.template run<Run, Team::size>(piece * tile + team.rank, partial);
+      step.template run<Run, Team::size>(head + piece * tile + team.rank, partial);
     }
     for (; piece < pieces; piece += team.count) {
-      const std::size_t i = tiles * tile + (piece - tiles) * Team::size + team.rank;
+      const std::size_t left_over = (piece - tiles) * Team::size + team.rank;
+      const std::size_t i = left_over < head ? left_over : tiles * tile + left_over;
       if (i < length) step.template run<1, Team::size>(i, partial);
     }
     if constexpr (Step::has_result) finish(team, step, partial);
@@ -101,15 +104,19 @@ struct GpuKernel {
 };
 
 template <class Exec, class Step>
-void run_on_gpu(const Exec& exec, const char* label, const Step& step, std::size_t length) {
+void run_on_gpu(const Exec& exec, const char* label, const Step& step, const Accesses& accesses) {
   using Tuning = GpuTuning;
   constexpr int threads = Tuning::threads;
   constexpr auto bytes = Step::has_result ? Tuning::reducing_run_bytes : Tuning::storing_run_bytes;
   constexpr int run =
       std::clamp<std::size_t>(std::bit_floor(bytes / Step::element_bytes), 1, Tuning::longest_run);
   constexpr std::size_t tile = threads * run;
-  const std::size_t pieces = length / tile + divide_up(length % tile, threads);
-  GpuKernel<Step, run> kernel{step, length, nullptr, nullptr};
+  const std::size_t length = accesses.length();
+  // Warps then store whole cache lines. A sum keeps one order at every address.
+  const std::size_t head = Step::has_result ? 0 : accesses.elements_before_aligned(128);
+  const std::size_t tiles = (length - head) / tile;
+  const std::size_t pieces = tiles + divide_up(length - tiles * tile, threads);
+  GpuKernel<Step, run> kernel{step, length, head, nullptr, nullptr};
 
   if constexpr (Step::has_result) {
     const std::size_t most = gpu_properties(exec).multiprocessors * Tuning::reducing_teams;

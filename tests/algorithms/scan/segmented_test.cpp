@@ -30,6 +30,14 @@ struct Segments : testing::Test {
 };
 TYPED_TEST_SUITE(Segments, Executors);
 
+/// A copy of `values` that starts 0 to 3 elements past an aligned address.
+template <class Exec, class T>
+auto unaligned(std::vector<T> values) {
+  const std::size_t offset = values.size() % 4;
+  values.insert(values.begin(), offset, T{});
+  return ViewOn<Exec, T>(to_device<Exec>(values), Kokkos::make_pair(offset, values.size()));
+}
+
 std::vector<Map> scanned_by_key(const std::vector<int>& keys, std::vector<Map> values,
                                 const Map* init) {
   Map so_far{};
@@ -45,7 +53,7 @@ TYPED_TEST(Segments, AreScannedByKey) {
   TestFixture::template for_keys<Map, Kind::scan_by_key>([](const std::vector<int>& keys) {
     const Map init{7, 9};
     const auto values = random_maps(keys.size());
-    const auto in = to_device<TypeParam>(values);
+    const auto in = unaligned<TypeParam>(values);
     const auto out = to_device<TypeParam>(values);
     inclusive_scan_by_key(TypeParam{}, to_device<TypeParam>(keys), in, out, Compose{});
     ASSERT_TRUE(same(to_host(out), scanned_by_key(keys, values, nullptr)));
@@ -69,7 +77,7 @@ TYPED_TEST(Segments, AreReducedByKey) {
     const std::size_t runs = firsts.size();
     const auto keys_out = to_device<TypeParam>(std::vector(runs + 1, -1));
     const auto totals_out = to_device<TypeParam>(std::vector(runs + 1, sentinel));
-    ASSERT_EQ(reduce_by_key(TypeParam{}, to_device<TypeParam>(keys), to_device<TypeParam>(values),
+    ASSERT_EQ(reduce_by_key(TypeParam{}, to_device<TypeParam>(keys), unaligned<TypeParam>(values),
                             keys_out, totals_out, Compose{}),
               runs);
     firsts.push_back(-1);
@@ -116,7 +124,7 @@ TYPED_TEST(Segments, ArePartitionedStably) {
     const std::size_t count =
         std::ranges::partition_copy(values, marked.begin(), others.begin(), IsMarked{}).out1 -
         marked.begin();
-    const auto in = to_device<TypeParam>(values);
+    const auto in = unaligned<TypeParam>(values);
     ASSERT_EQ(tilework::partition(TypeParam{}, in, selected, rejected, IsMarked{}), count);
     ASSERT_TRUE(same(to_host(selected), marked));
     ASSERT_TRUE(same(to_host(rejected), others));

@@ -29,6 +29,7 @@ TYPED_TEST(Fusion, StatementsRunInOrderAtEveryLengthAndAlignment) {
 
     const auto [before, after] =
         evaluate(exec, sum(dr), assign(dx, dx + 0.5 * dp), assign(dr, dr - 2 * dx), dot(dr, dr));
+    axpy(exec, 2.0F, dp, dx);  // Without a result, a GPU aligns its tiles to the output.
 
     double expected_before = 0;
     double expected_after = 0;
@@ -37,6 +38,7 @@ TYPED_TEST(Fusion, StatementsRunInOrderAtEveryLengthAndAlignment) {
       x[offset + i] += p[i] / 2;
       r[3 + i] -= 2 * x[offset + i];
       expected_after += r[3 + i] * r[3 + i];
+      x[offset + i] += 2 * p[i];
     }
     ASSERT_EQ(to_host(all_x), x) << size;
     ASSERT_EQ(to_host(all_r), r) << size;
