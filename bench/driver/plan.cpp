@@ -220,8 +220,7 @@ std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& alloca
   refuse(suite.path, error.what());
 }
 
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Allocation& allocation,
-               WorkerProcess& worker) {
+void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, WorkerProcess& worker) {
   for (PlannedCase& planned : cases) {
     if (!planned.not_applicable.empty()) continue;
     Request request;
@@ -236,8 +235,6 @@ void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Alloca
       refuse(place, reply.reason);
     }
     planned.cost = {reply.bytes, reply.memory};
-    planned.room = planned.gpu >= 0 ? allocation.catalogue.gpus.at(planned.gpu).memory_bytes
-                                    : allocation.resources.usable_memory;
   }
 }
 

@@ -22,7 +22,6 @@ struct PlannedCase {
   double sample_seconds = 0;
   Expectation expect;
   std::string not_applicable;  // why it will be skipped
-  std::size_t room = 0;        // the memory that there is for it
 };
 
 /// What this rank has to run on.
@@ -41,7 +40,6 @@ std::vector<std::string> resolve_backends(const Values& names, const Catalogue& 
 std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& allocation);
 
 /// Asks the worker what each case costs. Throws BadInput for one that it refuses.
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, const Allocation& allocation,
-               WorkerProcess& worker);
+void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, WorkerProcess& worker);
 
 }  // namespace tilework::bench

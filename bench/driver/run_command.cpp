@@ -30,21 +30,24 @@ std::string utc_now() {
 }
 
 /// Why this node cannot run a case, if it cannot.
-Reply obstacle(const PlannedCase& planned, const Catalogue& catalogue) {
+Reply obstacle(const PlannedCase& planned, const Allocation& allocation) {
   Reply reply;
-  const std::string& last = catalogue.backends.back();
   if (!planned.not_applicable.empty()) return reply;
+  const Catalogue& catalogue = allocation.catalogue;
+  const std::string& last = catalogue.backends.back();
+  const std::uint64_t room = planned.gpu >= 0 ? catalogue.gpus.at(planned.gpu).memory_bytes
+                                              : allocation.resources.usable_memory;
   // Even CPU cases need a GPU, because Kokkos starts all of its backends together.
   if (is_gpu_backend(last) && catalogue.gpus.empty()) {
     reply.kind = "error";
     reply.reason = "this is a " + last + " build, and this node shows it no GPU (" +
                    catalogue.gpu_error +
                    "). Run it on a node with a GPU, or build against a CPU-only Kokkos";
-  } else if (planned.cost.memory > planned.room) {
+  } else if (planned.cost.memory > room) {
     reply.kind = "memory";
     reply.reason = "cannot fit in memory: it needs " +
                    bytes_text(static_cast<double>(planned.cost.memory)) + ", and " +
-                   planned.id.backend + " has " + bytes_text(static_cast<double>(planned.room));
+                   planned.id.backend + " has " + bytes_text(static_cast<double>(room));
   }
   return reply;
 }
@@ -52,7 +55,7 @@ Reply obstacle(const PlannedCase& planned, const Catalogue& catalogue) {
 /// One of several ranks records such cases as failed instead, lest the launcher kill the others.
 void refuse_obstacles(const Run& run, bool is_dry) {
   for (const PlannedCase& planned : run.cases) {
-    const Reply reply = obstacle(planned, run.allocation.catalogue);
+    const Reply reply = obstacle(planned, run.allocation);
     if (reply.kind == "memory") {
       refuse(run.suite.path + ": " + planned.place + ": " +
                  problem_name(planned.id.workload, planned.id.axes),
@@ -93,7 +96,7 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   context.suite = resolved_suite(suite);
 
   cases = plan_cases(suite, allocation);
-  add_costs(cases, suite, allocation, worker);
+  add_costs(cases, suite, worker);
   if (context.ranks == 1) refuse_obstacles(run, options.dry_run);
   context.flags = find_flags(cases, allocation, context);
   return run;
@@ -173,7 +176,7 @@ int run_command(const RunOptions& options, std::ostream& out) {
     Ledger& ledger = ledgers.emplace_back(run.cases, run.context, paths[ledgers.size()]);
     if (options.resume) ledger.resume();
     for (std::size_t index = 0; index < run.cases.size(); ++index) {
-      const Reply reply = obstacle(run.cases[index], run.allocation.catalogue);
+      const Reply reply = obstacle(run.cases[index], run.allocation);
       if (!reply.kind.empty() && ledger.row(index).samples.empty()) ledger.record(index, reply);
     }
   }
