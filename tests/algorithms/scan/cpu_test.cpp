@@ -9,8 +9,6 @@ namespace tilework::test {
 namespace {
 
 using Host = Kokkos::DefaultHostExecutionSpace;
-using Alone = std::conditional_t<std::is_same_v<detail::SerialSpace, detail::NotBuilt>, Host,
-                                 detail::SerialSpace>;
 
 template <class T>
 struct CpuIntegers : testing::Test {

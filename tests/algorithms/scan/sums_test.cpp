@@ -155,8 +155,6 @@ void check_bits_on_host() {
   const auto in = to_device<Host>(values);
   const ViewOn<Host, float> alone("alone", in.size());
   const ViewOn<Host, float> shifted("shifted", in.size() + 1);
-  using Alone = std::conditional_t<std::is_same_v<detail::SerialSpace, detail::NotBuilt>, Host,
-                                   detail::SerialSpace>;
   inclusive_scan(Alone{}, in, alone, Op{});
   inclusive_scan(Host{}, in, part(shifted, 1, in.size()), Op{});
   EXPECT_TRUE(same(to_host(part(shifted, 1, in.size())), to_host(alone)));

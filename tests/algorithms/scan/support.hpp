@@ -19,6 +19,10 @@ namespace tilework::test {
 using Executors =
     Built<detail::SerialSpace, detail::OpenMpSpace, detail::GpuSpace, UntunedLikeHip, Emulated<64>>;
 
+/// One CPU thread, if Serial is built.
+using Alone = std::conditional_t<std::is_same_v<detail::SerialSpace, detail::NotBuilt>,
+                                 Kokkos::DefaultHostExecutionSpace, detail::SerialSpace>;
+
 template <class Exec>
 inline constexpr bool is_emulated = std::is_same_v<Exec, Emulated<64>>;
 
