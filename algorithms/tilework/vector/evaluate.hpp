@@ -76,13 +76,8 @@ auto bind_all(Call& call, Results& results, const Head& head, const Rest&... res
   }
 }
 
-/// Runs statements as the last work of a call, finishes it, and returns their results.
-template <class Exec, class... Statements>
-auto finish_with(Call<Exec>& call, const Statements&... statements) {
-  Results<std::index_sequence_for<Statements...>,
-          decltype(value_type_of<Call<Exec>, Statements>())...>
-      results{};
-  const auto step = bind_all<0>(call, results, statements...);
+template <class Exec, class Step>
+void run_step(Call<Exec>& call, const Step& step) {
   with_executor<Exec>([&](auto executor) {
     if constexpr (executor == Executor::cpu) {
       run_on_cpu(call, step);
@@ -92,6 +87,15 @@ auto finish_with(Call<Exec>& call, const Statements&... statements) {
       run_plainly(call, step);
     }
   });
+}
+
+/// Runs statements as the last work of a call, finishes it, and returns their results.
+template <class Exec, class... Statements>
+auto finish_with(Call<Exec>& call, const Statements&... statements) {
+  Results<std::index_sequence_for<Statements...>,
+          decltype(value_type_of<Call<Exec>, Statements>())...>
+      results{};
+  vec::run_step(call, bind_all<0>(call, results, statements...));
   call.finish();
   return results.values();
 }

@@ -4,6 +4,7 @@
 // An output may be the very same vector as an input. Those that return a value fence.
 #pragma once
 
+#include <tilework/vector/engine/move_rows.hpp>
 #include <tilework/vector/evaluate.hpp>
 
 namespace tilework {
@@ -76,12 +77,17 @@ void transform(const Exec& exec, const X& x, Out&& out, const Function& function
                            tilework::assign(out, tilework::elementwise(function, x)));
 }
 
-/// out[i] = x[indices[i]]. Fences unless it is given a status; see `indexed`.
+/// out[i] = x[indices[i]], which are elements or rows. Fences unless it is given a status; see
+/// `indexed`.
 template <detail::ExecutionSpace Exec, class X, class Indices, class Out, class... Status>
 void gather(const Exec& exec, const X& x, const Indices& indices, Out&& out,
             const Status&... status) {
-  detail::vec::evaluate_as("tilework::gather", exec,
-                           tilework::assign(out, tilework::indexed(x, indices, status...)));
+  if constexpr (detail::OfRankTwo<X>) {
+    detail::vec::gather_rows(exec, x, indices, out, status...);
+  } else {
+    detail::vec::evaluate_as("tilework::gather", exec,
+                             tilework::assign(out, tilework::indexed(x, indices, status...)));
+  }
 }
 
 /// out[indices[i]] = x[i]. Fences unless it is given a status; see `indexed`.

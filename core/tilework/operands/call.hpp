@@ -8,6 +8,7 @@
 #include <tilework/operands/concepts.hpp>
 #include <tilework/operands/delivery.hpp>
 #include <tilework/operands/nodes.hpp>
+#include <tilework/operands/rows.hpp>
 
 #include <cstddef>
 #include <stdexcept>
@@ -77,6 +78,15 @@ class Call {
         {footprint_at(node.data).start, node.size, node.stride * sizeof(Element), sizeof(Element)},
         role);
     return node;
+  }
+
+  /// The rows of a View or container of rank 1 or 2, of any number.
+  template <Access Mode, class T>
+  auto rows(T& operand, Role role) {
+    const auto& elements = view<Mode>(operand);
+    using Value = value_of<decltype(elements)>;
+    claim(footprint_of(elements), role);
+    return rows_of<std::conditional_t<Mode == Access::read, const Value, Value>>(elements);
   }
 
   /// The node for a number, an expression, or a View or container of rank 0 or 1. `Context` is the

@@ -200,9 +200,11 @@ struct Table {
     return false;
   }
 
-  template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION element_of<Elements> operator()(Index index) const {
-    return admits(index) ? elements(index) : element_of<Elements>{};
+  /// The element at `index`, or in that row and a `column`.
+  template <class Index, class... Column>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Index index, Column... column) const {
+    using Element = std::remove_cvref_t<decltype(elements(index, column...))>;
+    return admits(index) ? elements(index, column...) : Element{};
   }
 };
 
