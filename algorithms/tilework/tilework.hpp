@@ -4,4 +4,5 @@
 #include <tilework/containers.hpp>
 #include <tilework/image.hpp>
 #include <tilework/scan.hpp>
+#include <tilework/sort.hpp>
 #include <tilework/vector.hpp>

@@ -56,6 +56,14 @@ using OtherSpace =
                            std::is_same_v<Kokkos::DefaultExecutionSpace, OpenMpSpace>,
                        NotBuilt, Kokkos::DefaultExecutionSpace>;
 
+/// Kokkos' 16-bit numbers. Where a backend has none, they are `float`.
+using Half = Kokkos::Experimental::half_t;
+#ifdef KOKKOS_BHALF_T_IS_FLOAT
+using BrainHalf = Kokkos::Experimental::bhalf_t;
+#else
+using BrainHalf = float;
+#endif
+
 template <class Exec>
 void fence(const Exec& exec, [[maybe_unused]] const char* label) {
 #if KOKKOS_VERSION >= 30500

@@ -42,6 +42,9 @@ class Call {
     if (operand.size != length_.size) refuse_length(operand);
   }
 
+  /// The next operand sets the length anew.
+  void forget_length() { length_ = {}; }
+
   void claim(const Footprint& elements, Role role) { claims_.add(name(), {role, elements}); }
 
   /// A View of any rank that `exec` reaches, for a View or a container. It claims nothing.

@@ -41,5 +41,7 @@ double use_standard_names(std::vector<double>& values) {
   using namespace tilework;
   fill(values.begin(), values.end(), 1.0);
   copy(values.begin(), values.begin() + 1, values.begin() + 1);
+  sort(values.begin(), values.end());
+  sort(values.data(), values.data() + 1, greater<>{});
   return sqrt(values[0]) + abs(values[1]) + pow(values[0], 2);
 }
