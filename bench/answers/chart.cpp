@@ -7,6 +7,7 @@
 #include <limits>
 #include <sstream>
 
+#include "answers/markup.hpp"
 #include "model/text.hpp"
 
 namespace tilework::bench {
@@ -18,25 +19,11 @@ constexpr double title_height = 34;
 constexpr double panel_height = 290;
 constexpr double legend_line = 22;
 constexpr std::size_t panels_across = 3;
-constexpr const char* ink = "#1c2430";
-constexpr const char* faint_ink = "#5d6877";
-
-struct Stroke {
-  std::string name, colour;
-  double width;
-  bool dashed;
-};
 
 Stroke copy_stroke() { return {"copy limit", ink, 1.5, true}; }
 
 Stroke stroke_of(const Chart& chart, std::size_t place) {
   return {chart.implementations[place], colour_of(place), place == 0 ? 3 : 1.6, false};
-}
-
-void draw_text(std::ostream& svg, double x, double y, const std::string& text,
-               const std::string& attributes = "") {
-  svg << "<text x='" << x << "' y='" << y << "' " << attributes << ">" << markup_text(text)
-      << "</text>\n";
 }
 
 // SVG neither wraps nor clips text, so a name that may be wider than `room` is squeezed into it.
@@ -52,15 +39,6 @@ void draw_name(std::ostream& svg, double x, double y, const std::string& name, d
 }
 
 std::string bold() { return "font-weight='600' fill='" + std::string(ink) + "'"; }
-
-void draw_line(std::ostream& svg, const std::vector<std::array<double, 2>>& points,
-               const Stroke& stroke) {
-  svg << "<polyline fill='none' stroke-linejoin='round' stroke='" << stroke.colour
-      << "' stroke-width='" << stroke.width << (stroke.dashed ? "' stroke-dasharray='6 4" : "")
-      << "' points='";
-  for (const auto& [x, y] : points) svg << x << "," << y << " ";
-  svg << "'/>\n";
-}
 
 // The least of 1, 2 and 5 times a power of ten that is not below the value.
 double round_step(double value) {
@@ -97,7 +75,7 @@ class Plot {
   }
 
   void draw_axes(std::ostream& svg) const {
-    const Stroke grid{"", "#e3e7ec", 1, false};
+    const Stroke grid{"", grid_ink, 1, false};
     for (int i = 0; i <= steps_; ++i) {
       const double level = y(i * step_);
       draw_line(svg, {{left, level}, {right_, level}}, grid);
@@ -190,7 +168,7 @@ double draw_legend(std::ostream& svg, const Chart& chart, double top) {
 std::string colour_of(std::size_t place) {
   constexpr std::array peers{"#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a4fb5",
                              "#8c6d31", "#8a949e", "#a3b018", "#b2182b", "#17becf"};
-  return place == 0 ? "#0b5cad" : peers.at((place - 1) % peers.size());
+  return place == 0 ? our_ink : peers.at((place - 1) % peers.size());
 }
 
 std::string draw(const Chart& chart) {

@@ -1,4 +1,4 @@
-// The commands report, compare and fleet. Each returns its exit code, and throws on bad input.
+// The commands that read reports. Each returns its exit code, and throws on bad input.
 #pragma once
 
 #include <iosfwd>
@@ -7,7 +7,7 @@
 
 namespace tilework::bench {
 
-/// Here and in FleetOptions, a folder stands for the .json files in and below it.
+/// Here and below, a folder stands for the .json files in and below it.
 struct ReportOptions {
   std::vector<std::string> reports;
   std::string html, csv, svg_folder;
@@ -28,8 +28,17 @@ struct FleetOptions {
   bool all = false;  // list every host and finding, however many
 };
 
+struct HistoryOptions {
+  std::vector<std::string> reports;
+  std::string html;
+  double threshold_percent = 5;
+  int window = 14;          // runs in the rolling baseline
+  bool pool_hosts = false;  // a machine is a model of CPU or GPU, not a host
+};
+
 int report_command(const ReportOptions& options, std::ostream& out);
 int compare_command(const CompareOptions& options, std::ostream& out);
 int fleet_command(const FleetOptions& options, std::ostream& out);
+int history_command(const HistoryOptions& options, std::ostream& out);
 
 }  // namespace tilework::bench

@@ -7,7 +7,7 @@
 
 #include "answers/bandwidth.hpp"
 #include "answers/hardware.hpp"
-#include "answers/page_style.hpp"
+#include "answers/markup.hpp"
 #include "answers/portability.hpp"
 #include "answers/spread.hpp"
 #include "model/statistics.hpp"
@@ -15,11 +15,6 @@
 
 namespace tilework::bench {
 namespace {
-
-std::string element(const std::string& tag, const std::string& text,
-                    const std::string& attributes = "") {
-  return "<" + join({tag, attributes}, " ") + ">" + markup_text(text) + "</" + tag + ">";
-}
 
 std::string bar(double fraction, const std::string& colour) {
   return "<span class=bar><i style='width:" + percent_text(std::min(fraction, 1.0)) +
@@ -50,10 +45,10 @@ class Page {
  public:
   explicit Page(const Results& results)
       : results_(results), sections_(results.sections()), spreads_(spreads(results)) {
-    html_ << page_head;
+    html_ << page_opening("Tilework benchmark report");
     write_introduction();
     write_platforms();
-    write_remarks();
+    html_ << remark_cards(results.remarks);
     for (std::size_t i = 0; i < sections_.size(); ++i) write_section(i);
     write_portability();
     write_spread();
@@ -68,8 +63,7 @@ class Page {
     const auto period = dates.empty() ? ""
                                       : ", measured " + *dates.begin() +
                                             (dates.size() > 1 ? " to " + *dates.rbegin() : "");
-    html_ << "<h1>Tilework benchmark report</h1>\n"
-          << element("p", counted(results_.problems.size(), "problem") + " on " +
+    html_ << element("p", counted(results_.problems.size(), "problem") + " on " +
                               counted(results_.platforms.size(), "platform") + period + ".")
           << "<p>Times are medians of validated results. GB/s counts each input and output byte "
              "once. The copy limit is the fastest copy of as many bytes on the same platform; "
@@ -93,15 +87,6 @@ class Page {
       }
     }
     html_ << "</table></div>\n";
-  }
-
-  void write_remarks() {
-    for (const auto& [title, lines] : results_.remarks.groups()) {
-      html_ << "<details class='card remark'" << (title == "Skipped" ? ">" : " open>")
-            << element("summary", title + " (" + std::to_string(lines.size()) + ")") << "<ul>";
-      for (const auto& line : lines) html_ << element("li", line) << "\n";
-      html_ << "</ul></details>\n";
-    }
   }
 
   void write_section(std::size_t index) {

@@ -1,4 +1,4 @@
-// The head of the HTML page: its policy and style sheet.
+// The head of an HTML page: its policy and style sheet.
 #pragma once
 
 namespace tilework::bench {
@@ -8,7 +8,6 @@ inline constexpr const char* page_head = R"(<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Tilework benchmark report</title>
 <style>
 body { margin: 0 auto; padding: 32px 20px 64px; max-width: 1160px; background: #f4f6f9;
        color: #1c2430; font: 14px/1.45 system-ui, sans-serif; overflow-wrap: break-word; }
@@ -45,6 +44,10 @@ tbody th, th[colspan], .text { text-align: left; }
 .crowded .bar { display: none; }
 .crowded td, .crowded th { padding-inline: 4px; }
 .mark { display: inline-block; width: 8px; text-align: left; }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(440px, 100%), 1fr));
+         gap: 12px; }
+.plots .card { margin: 0; font-size: 13px; }
+.plots .card > svg { min-width: 0; }
 td svg { display: block; }
 </style>
 )";

@@ -118,6 +118,20 @@ void add_fleet_command(CLI::App& app, FleetOptions& options, Outcome& outcome) {
   });
 }
 
+void add_history_command(CLI::App& app, HistoryOptions& options, Outcome& outcome) {
+  auto* command = app.add_subcommand("history", "Show trends over many runs, and date each change");
+  command->add_option("REPORT", options.reports, "Reports, or folders of them")->required();
+  command->add_option("--html", options.html, "Draw the trends on one page")->type_name("FILE");
+  command->add_option("--threshold", options.threshold_percent, "Least change that matters")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command->add_option("--window", options.window, "Runs in the rolling baseline")
+      ->type_name("RUNS")
+      ->capture_default_str();
+  command->add_flag("--pool-hosts", options.pool_hosts, "Take like hosts for one machine");
+  command->callback([&] { outcome.exit_code = history_command(options, outcome.text); });
+}
+
 }  // namespace
 }  // namespace tilework::bench
 
@@ -139,12 +153,14 @@ int main(int argc, char** argv) {
   ReportOptions report_options;
   CompareOptions compare_options;
   FleetOptions fleet_options;
+  HistoryOptions history_options;
   // Each command runs while `app` parses.
   add_run_command(app, run_options, outcome);
   add_list_command(app, list_options, outcome);
   add_report_command(app, report_options, outcome);
   add_compare_command(app, compare_options, outcome);
   add_fleet_command(app, fleet_options, outcome);
+  add_history_command(app, history_options, outcome);
   try {
     app.parse(argc, argv);
     if (!app.get_subcommands().empty()) return deliver(outcome);

@@ -15,6 +15,12 @@ std::string utc_now() {
   return text.data();
 }
 
+bool is_date(const std::string& text) {
+  constexpr std::size_t padded_length = 20;  // Other lengths would not sort as text.
+  std::tm date{};
+  return text.size() == padded_length && strptime(text.c_str(), date_format, &date) != nullptr;
+}
+
 std::chrono::seconds time_between(const std::string& earlier, const std::string& later) {
   std::tm from{};
   std::tm to{};

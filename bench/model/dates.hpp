@@ -8,6 +8,8 @@ namespace tilework::bench {
 
 std::string utc_now();
 
+bool is_date(const std::string& text);
+
 /// Zero unless both are dates.
 std::chrono::seconds time_between(const std::string& earlier, const std::string& later);
 

@@ -1,7 +1,9 @@
 // Makes up reports whose true speeds are known.
 #pragma once
 
+#include <array>
 #include <cmath>
+#include <ctime>
 #include <random>
 #include <string>
 #include <vector>
@@ -77,6 +79,32 @@ inline Report node_report(const std::string& host, Noise& noise, double slowdown
     report.rows.push_back(row(id, noise.samples(time, 0.02)));
   }
   return report;
+}
+
+/// Night 0 is the first of January 2027.
+inline std::string night_date(int night) {
+  const std::time_t time = 1798768800 + std::time_t{86400} * night;
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&time));
+  return text.data();
+}
+
+/// Every night has a commit of its own, and each case and its copy are off by their own 3%. From
+/// the night `step` on, the first case takes `slowdown` times as long.
+inline std::vector<Report> nightly_reports(Noise& noise, int nights, int cases, int step = 0,
+                                           double slowdown = 1) {
+  std::vector<Report> reports;
+  for (int night = 0; night < nights; ++night) {
+    Report& report = reports.emplace_back(empty_report());
+    report.context.date = night_date(night);
+    report.context.build.commit = "c" + std::to_string(night);
+    for (int i = 0; i < cases; ++i) {
+      const double time = 1000 * (i == 0 && night >= step ? slowdown : 1) * noise.factor(0.03);
+      report.rows.push_back(row(case_id("scan", 1000 + i), noise.samples(time, 0.002)));
+      report.rows.back().copy_samples[0] *= noise.factor(0.03);
+    }
+  }
+  return reports;
 }
 
 }  // namespace tilework::bench::simulation
