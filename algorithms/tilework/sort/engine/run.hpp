@@ -3,6 +3,7 @@
 
 #include <tilework/operands/call.hpp>
 #include <tilework/sort/direction.hpp>
+#include <tilework/sort/engine/merge/executors.hpp>
 #include <tilework/sort/engine/plain_executor.hpp>
 
 #include <atomic>
