@@ -1,6 +1,7 @@
 // Turns the problems of a workload into curves.
 #include "answers/bandwidth.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/statistics.hpp"
@@ -16,13 +17,19 @@ Panel panel_of(const std::vector<const Problem*>& sizes, const Platform& platfor
     std::vector<double> copy_speeds;
     for (const auto& [impl, cell] : problem->cells.at(platform)) {
       if (!cell.timed()) continue;
-      const double speed = problem->bytes_per_second(cell);
+      const double speed = cell.bytes_per_second();
       if (!std::isnormal(speed)) continue;
-      panel.implementations[impl][problem->bytes] = speed;
+      const auto samples = cell.samples();
+      const auto speed_at = [&](double share) {
+        return speed * cell.time() / quantile(samples, share);
+      };
+      panel.implementations[impl][problem->bytes] = {speed, std::min(speed, speed_at(0.9)),
+                                                     std::max(speed, speed_at(0.1))};
       const double copy_speed = speed / cell.fraction_of_copy();
       if (std::isnormal(copy_speed)) copy_speeds.push_back(copy_speed);
     }
-    if (!copy_speeds.empty()) panel.copy_limit[problem->bytes] = median(copy_speeds);
+    const double copy = median(copy_speeds);
+    if (copy > 0) panel.copy_limit[problem->bytes] = {copy, copy, copy};
   }
   return panel;
 }

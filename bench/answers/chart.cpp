@@ -55,33 +55,52 @@ std::string power_of_two_bytes(int exponent) {
          std::array{"B", "KiB", "MiB", "GiB", "TiB"}.at(unit);
 }
 
-// A panel's plotting area: sizes on a logarithmic scale, bandwidth on a linear one from zero.
+// The speeds that get a line of the grid, from the bottom of the plot to its top.
+std::vector<double> linear_ticks(double fastest) {
+  const double step = round_step(fastest / 6);
+  std::vector<double> ticks{0};
+  while (ticks.back() < fastest) ticks.push_back(step * static_cast<double>(ticks.size()));
+  return ticks;
+}
+
+std::vector<double> logarithmic_ticks(double slowest, double fastest) {
+  std::vector<double> ticks{std::pow(10, std::floor(std::log10(slowest)))};
+  while (ticks.back() < fastest) ticks.push_back(10 * ticks.back());
+  return ticks;
+}
+
+// The plotting area of every panel of a chart. Sizes are on a logarithmic scale. Bandwidth is on a
+// linear one from zero, unless that would flatten a whole panel, as a GPU does to a CPU.
 class Plot {
  public:
-  Plot(const Panel& panel, double width) : right_(width - 28) {
-    double fastest = 0;
+  Plot(const Chart& chart, double width) : right_(width - 28) {
+    constexpr double widest_linear_ratio = 5;
+    double slowest = std::numeric_limits<double>::max();
+    std::vector<double> peaks;
     const auto cover = [&](const Curve& curve) {
       for (const auto& [bytes, speed] : curve) {
         first_ = std::min(first_, std::log2(bytes) - 0.4);
         last_ = std::max(last_, std::log2(bytes) + 0.4);
-        fastest = std::max(fastest, speed);
+        slowest = std::min(slowest, speed.low);
+        peaks.back() = std::max(peaks.back(), speed.high);
       }
     };
-    for (const auto& [name, curve] : panel.implementations) cover(curve);
-    cover(panel.copy_limit);
+    for (const Panel& panel : chart.panels) {
+      peaks.push_back(0);
+      for (const auto& [name, curve] : panel.implementations) cover(curve);
+      cover(panel.copy_limit);
+    }
     first_ = std::min(first_, std::floor(last_));  // At least one tick is in range.
-    step_ = round_step(fastest / 6);
-    steps_ = static_cast<int>(std::ceil(fastest / step_));
+    const auto [lowest, highest] = std::minmax_element(peaks.begin(), peaks.end());
+    is_logarithmic_ = *highest > widest_linear_ratio * *lowest;
+    ticks_ = is_logarithmic_ ? logarithmic_ticks(slowest, *highest) : linear_ticks(*highest);
   }
 
   void draw_axes(std::ostream& svg) const {
     const Stroke grid{"", grid_ink, 1, false};
-    for (int i = 0; i <= steps_; ++i) {
-      const double level = y(i * step_);
-      draw_line(svg, {{left, level}, {right_, level}}, grid);
-      std::ostringstream label;
-      label << i * step_ / 1e9;
-      draw_text(svg, left - 6, level + 4, label.str(), "text-anchor='end'");
+    for (const double tick : ticks_) {
+      draw_line(svg, {{left, y(tick)}, {right_, y(tick)}}, grid);
+      draw_text(svg, left - 6, y(tick) + 4, number_text(tick / 1e9), "text-anchor='end'");
     }
     const int stride = static_cast<int>(std::ceil((last_ - first_) * 60 / (right_ - left)));
     for (auto exponent = static_cast<int>(std::ceil(first_)); exponent <= last_;
@@ -97,12 +116,17 @@ class Plot {
 
   void draw_curve(std::ostream& svg, const Curve& curve, const Stroke& stroke) const {
     std::vector<std::array<double, 2>> points;
-    for (const auto& [bytes, speed] : curve) points.push_back({x(bytes), y(speed)});
+    for (const auto& [bytes, speed] : curve) points.push_back({x(bytes), y(speed.typical)});
     draw_line(svg, points, stroke);
     for (const auto& [bytes, speed] : curve) {
-      svg << "<circle cx='" << x(bytes) << "' cy='" << y(speed) << "' r='" << stroke.width + 1
-          << "' fill='" << stroke.colour << "'><title>" << markup_text(stroke.name) << ": "
-          << three_digits(speed / 1e9) << " GB/s at " << bytes_text(bytes) << "</title></circle>\n";
+      if (speed.low < speed.high) {
+        svg << "<path stroke='" << stroke.colour << "' d='M" << x(bytes) - 5 << " " << y(speed.low)
+            << "h10h-5V" << y(speed.high) << "h-5h10' fill='none'/>\n";
+      }
+      svg << "<circle cx='" << x(bytes) << "' cy='" << y(speed.typical) << "' r='"
+          << stroke.width + 1 << "' fill='" << stroke.colour << "'><title>"
+          << markup_text(stroke.name) << ": " << three_digits(speed.typical / 1e9) << " GB/s at "
+          << bytes_text(bytes) << "</title></circle>\n";
     }
   }
 
@@ -113,17 +137,20 @@ class Plot {
     return left + (right_ - left) * (std::log2(bytes) - first_) / (last_ - first_);
   }
   [[nodiscard]] double y(double speed) const {
-    return bottom - (bottom - top) * speed / (steps_ * step_);
+    const double share = is_logarithmic_ ? std::log(speed / ticks_.front()) /
+                                               std::log(ticks_.back() / ticks_.front())
+                                         : speed / ticks_.back();
+    return bottom - (bottom - top) * share;
   }
 
   double right_;
   double first_ = std::numeric_limits<double>::max(), last_ = 0;
-  double step_;
-  int steps_;
+  bool is_logarithmic_;
+  std::vector<double> ticks_;
 };
 
 void draw_panel(std::ostream& svg, const Panel& panel, double width, const Chart& chart) {
-  const Plot plot(panel, width);
+  const Plot plot(chart, width);
   const double indent = Plot::left + 6;
   draw_name(svg, indent, 20, panel.title, width - indent, 13, bold());
   draw_name(svg, indent, 36, panel.subtitle, width - indent, 11);

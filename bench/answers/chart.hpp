@@ -7,8 +7,15 @@
 
 namespace tilework::bench {
 
-/// Bytes per second, by the bytes of one call.
-using Curve = std::map<double, double>;
+/// Bytes per second.
+struct Speed {
+  double typical = 0;
+  double low = 0;  // the spread of the samples
+  double high = 0;
+};
+
+/// By the bytes of one call.
+using Curve = std::map<double, Speed>;
 
 struct Panel {
   std::string title, subtitle;
@@ -25,7 +32,8 @@ struct Chart {
 /// The colour of the implementation at this place in a list, in which ours is first.
 std::string colour_of(std::size_t place);
 
-/// One SVG element with the panels side by side. Every panel needs at least one point.
+/// One SVG element with the panels side by side, all on the same scales. Every panel needs at least
+/// one point.
 std::string draw(const Chart& chart);
 
 }  // namespace tilework::bench

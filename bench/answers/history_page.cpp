@@ -141,7 +141,7 @@ std::string history_page(const History& history) {
           "faster.</p>\n";
   write_alarms(html, history);
   write_changes(html, history);
-  html << remark_cards(history.remarks);
+  html << remark_cards(history.remarks.groups(Remarks::Part::notes));
   for (const auto& [machine, cases] : history.trends) {
     html << element("h2", machine) << "<div class=plots>\n";
     for (const auto& [name, trend] : cases) {

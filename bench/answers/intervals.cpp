@@ -31,6 +31,16 @@ Estimate trimmed_mean(std::vector<double> values) {
           static_cast<double>(values.size())};
 }
 
+Estimate unpaired_difference(const std::vector<double>& before, const std::vector<double>& after) {
+  const Estimate a = trimmed_mean(before);
+  const Estimate b = trimmed_mean(after);
+  const double variance = a.variance + b.variance;
+  const double freedom =
+      variance * variance /
+      (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom);
+  return {b.value - a.value, variance, freedom, std::min(a.samples, b.samples)};
+}
+
 std::optional<Estimate> difference(const RowPair& pair) {
   const auto before = logarithms(pair.before->samples);
   auto after = logarithms(pair.after->samples);
@@ -41,13 +51,7 @@ std::optional<Estimate> difference(const RowPair& pair) {
     for (std::size_t round = 0; round < rounds; ++round) after[round] -= before[round];
     return trimmed_mean(after);
   }
-  const Estimate a = trimmed_mean(before);
-  const Estimate b = trimmed_mean(after);
-  const double variance = a.variance + b.variance;
-  const double freedom =
-      variance * variance /
-      (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom);
-  return Estimate{b.value - a.value, variance, freedom, static_cast<double>(rounds)};
+  return unpaired_difference(before, after);
 }
 
 // A build leaves the plain copy as it was, so a change in the copy is the machine's.
@@ -98,6 +102,11 @@ Shift shift_of(const RowPair& pair, const Estimate& own, const Background& other
 }
 
 }  // namespace
+
+double ratio_margin(const std::vector<double>& samples, const std::vector<double>& others) {
+  const Estimate estimate = unpaired_difference(logarithms(samples), logarithms(others));
+  return t_critical(0.025, estimate.freedom) * std::sqrt(estimate.variance);
+}
 
 std::vector<std::optional<Shift>> estimate_shifts(const std::vector<RowPair>& pairs,
                                                   double confidence) {

@@ -31,6 +31,10 @@ struct Shift {
   double drift = 0;         // of the machine, which both margins allow for
 };
 
+/// Half the width of the 95% interval for the logarithm of the ratio of two times. Both need
+/// `least_samples`.
+double ratio_margin(const std::vector<double>& samples, const std::vector<double>& others);
+
 /// A pair with fewer than `least_samples` on either side has no shift.
 std::vector<std::optional<Shift>> estimate_shifts(const std::vector<RowPair>& pairs,
                                                   double confidence);

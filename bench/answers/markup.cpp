@@ -17,11 +17,12 @@ std::string page_opening(const std::string& title) {
   return page_head + element("title", title) + "\n" + element("h1", title) + "\n";
 }
 
-std::string remark_cards(const Remarks& remarks) {
+std::string remark_cards(const std::vector<Remarks::Group>& groups) {
   std::string html;
-  for (const auto& [title, lines] : remarks.groups()) {
-    html +=
-        title == "Skipped" ? "<details class='card remark'>" : "<details class='card remark' open>";
+  for (const auto& [title, lines, is_alarming] : groups) {
+    if (lines.empty()) continue;
+    html += is_alarming ? "<details class='card remark alarming' open>"
+                        : "<details class='card remark'>";
     html += element("summary", title + " (" + std::to_string(lines.size()) + ")") + "<ul>";
     for (const auto& line : lines) html += element("li", line) + "\n";
     html += "</ul></details>\n";

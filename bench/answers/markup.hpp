@@ -23,8 +23,8 @@ std::string element(const std::string& tag, const std::string& text,
 /// The head, and the title as the first heading.
 std::string page_opening(const std::string& title);
 
-/// A card that folds for each group.
-std::string remark_cards(const Remarks& remarks);
+/// A card for each group that has lines, which is folded unless they are alarming.
+std::string remark_cards(const std::vector<Remarks::Group>& groups);
 
 struct Stroke {
   std::string name, colour;

@@ -8,6 +8,7 @@
 #include "answers/bandwidth.hpp"
 #include "answers/hardware.hpp"
 #include "answers/markup.hpp"
+#include "answers/overview.hpp"
 #include "answers/portability.hpp"
 #include "answers/spread.hpp"
 #include "model/statistics.hpp"
@@ -47,8 +48,10 @@ class Page {
       : results_(results), sections_(results.sections()), spreads_(spreads(results)) {
     html_ << page_opening("Tilework benchmark report");
     write_introduction();
+    write_expectations();
+    write_overview();
     write_platforms();
-    html_ << remark_cards(results.remarks);
+    html_ << remark_cards(results.remarks.groups(Remarks::Part::notes));
     for (std::size_t i = 0; i < sections_.size(); ++i) write_section(i);
     write_portability();
     write_spread();
@@ -65,15 +68,63 @@ class Page {
                                             (dates.size() > 1 ? " to " + *dates.rbegin() : "");
     html_ << element("p", counted(results_.problems.size(), "problem") + " on " +
                               counted(results_.platforms.size(), "platform") + period + ".")
-          << "<p>Times are medians of validated results. GB/s counts each input and output byte "
-             "once. The copy limit is the fastest copy of as many bytes on the same platform; "
-             "* marks data that fit in cache, and ~ a call that is bound by launch time. "
-             "Above 1&times;, ours is faster than the best peer.</p>\n<nav>";
-    for (std::size_t i = 0; i < sections_.size(); ++i) {
-      html_ << element("a", sections_[i].workload, "href=#workload" + std::to_string(i));
+          << "\n";
+  }
+
+  void write_expectations() {
+    auto groups = results_.remarks.groups(Remarks::Part::verdicts);
+    groups.push_back(results_.remarks.met());
+    html_ << element("p", results_.remarks.tally(), "class=tally") << remark_cards(groups);
+  }
+
+  void write_overview() {
+    html_ << "<h2>Overview</h2><p>The speed of one large problem of each workload, with bars on "
+             "one scale across a line. Below it, how all its problems fared against the best "
+             "peer.</p><div class=card><table class=overview><thead><tr><th>";
+    for (const auto& [platform, hosts] : results_.platforms) {
+      html_ << "<th class='first platform'>" << markup_text(results_.short_name(platform))
+            << element("small", platform.hardware);
     }
-    html_ << "<a href=#portability>Portability</a>"
-          << (spreads_.empty() ? "" : "<a href=#spread>Spread over nodes</a>") << "</nav>\n";
+    for (const OverviewLine& line : overview(results_, sections_)) {
+      const auto target = "href=#workload" + std::to_string(line.section - sections_.data());
+      html_ << "\n<tbody><tr><th class=wrap>" << element("a", line.section->workload, target)
+            << element("small", line.section->label(*line.problem));
+      for (const auto& [platform, hosts] : results_.platforms) {
+        html_ << "<td class=first>";
+        if (line.showings.contains(platform)) write_showing(line, line.showings.at(platform));
+      }
+    }
+    html_
+        << "</table></div>\n<p>Times are medians of validated results. GB/s counts each input and "
+           "output byte once. The copy limit is the fastest copy of as many bytes on the same "
+           "platform; * marks data that fit in cache, and ~ a call that is bound by launch time. "
+           "Above 1&times;, ours is faster than the best peer; a ratio in brackets is within "
+           "the noise, and a tie. In charts, a whisker spans the middle 80% of the samples.</p>\n"
+           "<nav><a href=#portability>Portability</a>"
+        << (spreads_.empty() ? "" : "<a href=#spread>Spread over nodes</a>") << "</nav>\n";
+  }
+
+  void write_showing(const OverviewLine& line, const Showing& showing) {
+    if (const Cell* cell = showing.cell) {
+      const double share = cell->fraction_of_copy();
+      html_ << element("b", three_digits(cell->bytes_per_second() / 1e9) + " GB/s")
+            << (share > 0 ? ", " + percent_text(share) + " of copy" : "")
+            << element("span", cell->mark(), "class=mark")
+            << bar(line.fastest > 0 ? cell->bytes_per_second() / line.fastest : 0, our_ink);
+      if (showing.problem != line.problem) {
+        html_ << element("small", line.section->label(*showing.problem));
+      }
+    }
+    const auto count = [](int number, const std::string& outcome, const char* attributes) {
+      return number > 0 ? element("span", std::to_string(number) + " " + outcome, attributes) : "";
+    };
+    html_ << "<small>"
+          << join({showing.has_failed ? element("span", "failed", "class=loss") : "",
+                   count(showing.misses, "below expectation", "class=loss"),
+                   count(showing.wins, "won", "class=win"), count(showing.ties, "tied", ""),
+                   count(showing.losses, "lost", "class=loss")},
+                  ", ")
+          << "</small>";
   }
 
   void write_platforms() {
@@ -140,16 +191,18 @@ class Page {
     }
     html_ << element("td", duration_text(cell->time()),
                      "class=first title='" + markup_text(cell->call) + "'")
-          << element("td", three_digits(problem.bytes_per_second(*cell) / 1e9)) << "<td>";
+          << element("td", three_digits(cell->bytes_per_second() / 1e9)) << "<td>";
     if (const double share = cell->fraction_of_copy(); share > 0) {
       html_ << percent_text(share) << element("span", cell->mark(), "class=mark")
             << bar(share, colour);
     }
-    const auto lead = results_.lead(problem, platform, impl);
-    html_ << (lead ? element("td", ratio_text(lead->ratio) + "×",
-                             "title='against " + markup_text(lead->peer) +
-                                 (lead->ratio < 0.995 ? "' class=loss" : "' class=win"))
-                   : "<td>");
+    if (const auto lead = results_.lead(problem, platform, impl)) {
+      const char* style = lead->is_tie ? "faint" : lead->ratio < 1 ? "loss" : "win";
+      html_ << element("td", lead->text("×"),
+                       "title='against " + markup_text(lead->peer) + "' class=" + style);
+    } else {
+      html_ << "<td>";
+    }
   }
 
   void write_portability() {

@@ -20,7 +20,7 @@ nav a { padding: 3px 11px; border-radius: 14px; background: #e2eaf4; color: #0b5
 .card { margin: 12px 0; padding: 8px 16px; border: 1px solid #dde2e9; border-radius: 8px;
         background: #fff; overflow-x: auto; }
 .card > svg { display: block; min-width: 720px; }
-.remark { border-left: 4px solid #e69f00; }
+.alarming { border-left: 4px solid #e69f00; }
 .remark ul { margin: 4px 0; padding-left: 20px; max-height: 20em; overflow-y: auto; }
 summary { padding: 4px 0; font-weight: 600; cursor: pointer; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -38,6 +38,11 @@ tbody th, th[colspan], .text { text-align: left; }
 .faint { color: #5d6877; }
 .win { color: #067a54; font-weight: 600; }
 .loss { color: #b2182b; font-weight: 600; }
+.tally { color: #1c2430; font-size: 16px; font-weight: 600; }
+.overview td { padding-block: 5px; vertical-align: top; }
+.overview .bar { display: block; width: auto; height: 4px; margin: 2px 0; }
+.overview small { display: block; color: #5d6877; font-size: 12px; }
+.overview a { color: #0b5cad; font-weight: 600; text-decoration: none; }
 .dot { display: inline-block; width: 9px; height: 9px; margin-right: 6px; border-radius: 50%; }
 .bar { display: inline-block; width: 48px; height: 9px; margin-left: 6px; background: #e9edf2; }
 .bar i { display: block; height: 100%; }

@@ -28,7 +28,11 @@ void Remarks::add(const Report& report) {
     failed_[omission_line(failure)].insert(host);
   }
   for (const Row& row : report.rows) {
-    if (!row.unmet.empty()) unmet_[row.name + ": " + row.unmet].insert(host);
+    if (!row.unmet.empty()) {
+      unmet_[row.name + ": " + row.unmet].insert(host);
+    } else if (!row.met.empty()) {
+      met_[row.name + ": " + row.met].insert(host);
+    }
   }
   for (const Omission& skip : report.skipped) skipped_[omission_line(skip)].insert(host);
   add_warnings(report.context);
@@ -40,28 +44,46 @@ void Remarks::add_warnings(const Context& context) {
   for (const Flag& flag : context.flags) warnings_[flag.detail].insert(context.host_name);
 }
 
-std::vector<Remarks::Group> Remarks::groups() const {
+Remarks::Group Remarks::group_of(const char* title, const HostsByText& remarks) const {
+  Group group{title, {}, &remarks != &met_ && &remarks != &skipped_};
+  for (const auto& [text, hosts] : remarks) {
+    const auto place = " (on " + first_few({hosts.begin(), hosts.end()}) + ")";
+    group.lines.push_back(hosts_.size() > 1 ? text + place : text);
+  }
+  return group;
+}
+
+std::vector<Remarks::Group> Remarks::groups(Part part) const {
   std::vector<Group> result;
-  const auto add_group = [&](const char* title, const HostsByText& remarks) {
-    if (remarks.empty()) return;
-    Group group{title, {}};
-    for (const auto& [text, hosts] : remarks) {
-      const auto place = " (on " + first_few({hosts.begin(), hosts.end()}) + ")";
-      group.lines.push_back(hosts_.size() > 1 ? text + place : text);
-    }
-    result.push_back(std::move(group));
-  };
-  if (!unread_.empty()) result.push_back({"Not read", unread_});
-  add_group("Failed", failed_);
-  add_group("Below the suite's expectation", unmet_);
-  add_group("Skipped", skipped_);
-  add_group("Warnings", warnings_);
+  if (part == Part::verdicts) {
+    result = {group_of("Failed", failed_), group_of("Below the suite's expectation", unmet_)};
+  } else {
+    result = {
+        {"Not read", unread_}, group_of("Skipped", skipped_), group_of("Warnings", warnings_)};
+  }
+  std::erase_if(result, [](const Group& group) { return group.lines.empty(); });
   return result;
 }
 
-std::string Remarks::text() const {
+Remarks::Group Remarks::met() const { return group_of("Expectations met", met_); }
+
+std::string Remarks::tally() const {
+  const auto cases = [](const HostsByText& remarks) {
+    std::size_t count = 0;
+    for (const auto& [text, hosts] : remarks) count += hosts.size();
+    return count;
+  };
+  const std::string expectations = !has_expectations()
+                                       ? "The reports record no expectation."
+                                       : "Expectations: " + std::to_string(cases(met_)) + " met, " +
+                                             std::to_string(cases(unmet_)) + " missed.";
+  return expectations + " " + (failed_.empty() ? "No case" : counted(cases(failed_), "case")) +
+         " failed.";
+}
+
+std::string Remarks::text(Part part) const {
   std::string result;
-  for (const auto& [title, lines] : groups()) {
+  for (const auto& [title, lines, is_alarming] : groups(part)) {
     result += "\n" + title + ":\n";
     for (const auto& line : lines) result += "  " + printable(line) + "\n";
   }

@@ -19,7 +19,11 @@ class Remarks {
   struct Group {
     std::string title;
     std::vector<std::string> lines;
+    bool is_alarming = true;
   };
+
+  /// Verdicts are failures and missed expectations, and notes are all else.
+  enum class Part { verdicts, notes };
 
   void add(const Report& report);
 
@@ -34,14 +38,26 @@ class Remarks {
   void add_unread(const std::string& text) { unread_.push_back(text); }
 
   /// The groups that are not empty, gravest first.
-  [[nodiscard]] std::vector<Group> groups() const;
+  [[nodiscard]] std::vector<Group> groups(Part part) const;
+
+  /// The cases that meet all their expectations.
+  [[nodiscard]] Group met() const;
+
+  [[nodiscard]] bool has_expectations() const { return !met_.empty() || !unmet_.empty(); }
+
+  /// "Expectations: 3 met, 1 missed. 2 cases failed."
+  [[nodiscard]] std::string tally() const;
 
   /// The groups, for a terminal.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text(Part part) const;
+  [[nodiscard]] std::string text() const { return text(Part::verdicts) + text(Part::notes); }
 
  private:
   using HostsByText = std::map<std::string, std::set<std::string>>;
-  HostsByText failed_, unmet_, skipped_, warnings_;
+
+  [[nodiscard]] Group group_of(const char* title, const HostsByText& remarks) const;
+
+  HostsByText failed_, unmet_, met_, skipped_, warnings_;
   std::set<std::string> hosts_;
   std::vector<std::string> unread_;
 };

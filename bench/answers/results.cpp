@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "answers/hardware.hpp"
+#include "answers/intervals.hpp"
 #include "model/statistics.hpp"
 #include "model/text.hpp"
 
@@ -35,6 +37,27 @@ double median_of(const std::vector<Measurement>& measurements, double Measuremen
   return median(std::move(values));
 }
 
+// A slow host is slow for ours and the peer alike, so what differs between reports is no noise.
+std::vector<double> relative_samples(const Cell& cell) {
+  std::vector<double> all;
+  for (const Measurement& measurement : cell.measurements) {
+    for (const double sample : measurement.samples) all.push_back(sample / measurement.time);
+  }
+  return all;
+}
+
+bool is_within_noise(const Cell& own, const Cell& peer) {
+  constexpr double least_margin = 0.03;  // A warm-up ends when times agree this well.
+  constexpr double margin_of_few_samples = 0.25;
+  const auto shows_noise = [](const Cell& cell) {
+    return cell.measurements.front().samples.size() >= least_samples;
+  };
+  const double margin = shows_noise(own) && shows_noise(peer)
+                            ? ratio_margin(relative_samples(own), relative_samples(peer))
+                            : margin_of_few_samples;
+  return std::abs(std::log(peer.time() / own.time())) <= std::max(margin, least_margin);
+}
+
 void list_implementations(Section& section, const std::set<std::string>& ours) {
   std::set<std::tuple<bool, bool, std::string>> sorted;
   for (const Problem* problem : section.problems) {
@@ -53,6 +76,18 @@ double Cell::fraction_of_copy() const {
   return median_of(measurements, &Measurement::fraction_of_copy);
 }
 
+double Cell::bytes_per_second() const {
+  return median_of(measurements, &Measurement::bytes_per_second);
+}
+
+std::vector<double> Cell::samples() const {
+  std::vector<double> all;
+  for (const Measurement& one : measurements) {
+    all.insert(all.end(), one.samples.begin(), one.samples.end());
+  }
+  return all;
+}
+
 const Cell* Problem::find(const Platform& platform, const std::string& impl) const {
   const auto column = cells.find(platform);
   if (column == cells.end()) return nullptr;
@@ -60,10 +95,12 @@ const Cell* Problem::find(const Platform& platform, const std::string& impl) con
   return cell == column->second.end() ? nullptr : &cell->second;
 }
 
-double Problem::bytes_per_second(const Cell& cell) const { return bytes / cell.time() * 1e9; }
-
 std::string axis_or_empty(const Axes& axes, const char* axis) {
   return axes.contains(axis) ? axes.at(axis) : "";
+}
+
+Axes type_and_size(const Axes& axes) {
+  return {{"type", axis_or_empty(axes, "type")}, {"size", axis_or_empty(axes, "size")}};
 }
 
 Axes other_axes(Axes axes) {
@@ -113,8 +150,9 @@ void Results::add(const Report& report) {
   };
   for (const Row& row : report.rows) {
     Cell& cell = cell_of(row, row.bytes);
-    cell.measurements.push_back(
-        {context.host_name, row.device, context.date, row.time(), row.fraction_of_copy()});
+    cell.measurements.push_back({context.host_name, row.device, context.date, row.time(),
+                                 row.fraction_of_copy(), row.bytes_per_second(), row.samples});
+    cell.misses_expectation |= !row.unmet.empty();
     cell.call = row.call;
     cell.in_cache |= row.in_cache;
     cell.launch_bound |= row.launch_bound;
@@ -180,7 +218,12 @@ std::optional<Results::Lead> Results::lead(const Problem& problem, const Platfor
     const double ratio = cell.time() / own->time();
     if (!closest || ratio < closest->ratio) closest = {name, ratio};
   }
+  if (closest) closest->is_tie = is_within_noise(*own, *problem.find(platform, closest->peer));
   return closest;
+}
+
+std::string Results::Lead::text(const std::string& times_sign) const {
+  return is_tie ? "(" + ratio_text(ratio) + ")" : ratio_text(ratio) + times_sign;
 }
 
 }  // namespace tilework::bench

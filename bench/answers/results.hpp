@@ -32,6 +32,8 @@ struct Measurement {
   std::string date;
   double time = 0;
   double fraction_of_copy = 0;
+  double bytes_per_second = 0;
+  std::vector<double> samples;
 };
 
 /// One implementation of one problem on one platform.
@@ -39,6 +41,7 @@ struct Cell {
   std::vector<Measurement> measurements;  // one for each report and device
   std::string call;
   bool failed = false;  // anywhere; a peer's wrong result counts
+  bool misses_expectation = false;
   bool in_cache = false;
   bool launch_bound = false;
 
@@ -46,6 +49,9 @@ struct Cell {
   [[nodiscard]] const char* mark() const { return launch_bound ? "~" : in_cache ? "*" : " "; }
   [[nodiscard]] double time() const;
   [[nodiscard]] double fraction_of_copy() const;
+  [[nodiscard]] double bytes_per_second() const;
+  /// Of all measurements.
+  [[nodiscard]] std::vector<double> samples() const;
 };
 
 struct Problem {
@@ -57,10 +63,11 @@ struct Problem {
 
   /// Null where the implementation was not tried.
   [[nodiscard]] const Cell* find(const Platform& platform, const std::string& impl) const;
-  [[nodiscard]] double bytes_per_second(const Cell& cell) const;
 };
 
 std::string axis_or_empty(const Axes& axes, const char* axis);
+
+Axes type_and_size(const Axes& axes);
 
 /// Those that are neither type nor size.
 Axes other_axes(Axes axes);
@@ -104,7 +111,11 @@ struct Results {
 
   struct Lead {
     std::string peer;
-    double ratio = 0;  // above 1 where ours is faster
+    double ratio = 0;     // above 1 where ours is faster
+    bool is_tie = false;  // the ratio is within the noise
+
+    /// "2.00x", or "(1.01)" for a tie.
+    [[nodiscard]] std::string text(const std::string& times_sign) const;
   };
 
   /// How one of our implementations stands against the fastest peer, if both were timed.

@@ -6,6 +6,7 @@
 
 #include "answers/grid.hpp"
 #include "answers/hardware.hpp"
+#include "answers/overview.hpp"
 #include "answers/portability.hpp"
 #include "answers/results.hpp"
 #include "answers/spread.hpp"
@@ -22,6 +23,21 @@ enum class Peers { best, all };
 // Ways to narrow a table, each on top of the one before.
 enum class Squeeze { none, peers_as_footnotes, axes_as_headings };
 
+void add_heads(Grid& grid, const Results& results, std::span<const Platform> platforms,
+               const Grid::Cells& columns) {
+  Grid::Cells titles{""};
+  Grid::Cells models{""};
+  Grid::Cells heads{""};
+  for (const Platform& platform : platforms) {
+    titles.push_back(results.short_name(platform));
+    models.push_back(results.telling_hardware(platform));
+    heads.insert(heads.end(), columns.begin(), columns.end());
+  }
+  grid.add_titles(titles);
+  if (!join(models, "").empty()) grid.add_titles(models);
+  grid.add(heads);
+}
+
 // The table of a few platforms.
 class SpeedTable {
  public:
@@ -32,17 +48,7 @@ class SpeedTable {
         peers_(peers),
         squeeze_(squeeze),
         grid_(layout()) {
-    Grid::Cells titles{""};
-    Grid::Cells models{""};
-    Grid::Cells heads{""};
-    for (const Platform& platform : platforms) {
-      titles.push_back(results.short_name(platform));
-      models.push_back(results.telling_hardware(platform));
-      heads.insert(heads.end(), {"time", "GB/s", "copy ", "vs peer"});
-    }
-    grid_.add_titles(titles);
-    if (!join(models, "").empty()) grid_.add_titles(models);
-    grid_.add(heads);
+    add_heads(grid_, results, platforms, {"time", "GB/s", "copy ", "vs peer"});
     for (const Section& section : results.sections()) add_section(section);
   }
 
@@ -99,9 +105,9 @@ class SpeedTable {
     if (!cell->timed()) return {"FAILED", "", "", ""};
     const double share = cell->fraction_of_copy();
     const auto lead = results_.lead(problem, platform, impl);
-    return {duration_text(cell->time()), three_digits(problem.bytes_per_second(*cell) / 1e9),
+    return {duration_text(cell->time()), three_digits(cell->bytes_per_second() / 1e9),
             (share > 0 ? percent_text(share) : "") + cell->mark(),
-            lead ? ratio_text(lead->ratio) + "x " + peer_label(lead->peer) : ""};
+            lead ? lead->text("x") + " " + peer_label(lead->peer) : ""};
   }
 
   std::string peer_label(const std::string& peer) {
@@ -129,6 +135,7 @@ std::string fitted_table(const Results& results, std::span<const Platform> platf
 }
 
 void print_platforms(std::ostream& out, const Results& results) {
+  if (results.problems.empty()) return;
   std::vector<Grid> grids(results.builds.size(), Grid({"lll"}));
   for (const auto& [platform, hosts] : results.platforms) {
     grids[platform.build].add({"  " + results.short_name(platform), platform.hardware,
@@ -141,22 +148,68 @@ void print_platforms(std::ostream& out, const Results& results) {
   }
 }
 
+std::vector<std::vector<Platform>> platforms_by(std::size_t count, const Results& results) {
+  std::vector<std::vector<Platform>> groups;
+  for (const auto& [platform, hosts] : results.platforms) {
+    if (groups.empty() || groups.back().size() == count) groups.emplace_back();
+    groups.back().push_back(platform);
+  }
+  return groups;
+}
+
+Grid::Cells overview_cells(const OverviewLine& line, const Platform& platform) {
+  if (!line.showings.contains(platform)) return {"-", "", ""};
+  const Showing& showing = line.showings.at(platform);
+  if (showing.has_failed || showing.cell == nullptr) return {"FAILED", "", ""};
+  const double share = showing.cell->fraction_of_copy();
+  const bool has_peers = showing.wins + showing.ties + showing.losses > 0;
+  return {(showing.problem == line.problem ? "" : "!") +
+              three_digits(showing.cell->bytes_per_second() / 1e9),
+          (share > 0 ? percent_text(share) : "") + showing.cell->mark(),
+          has_peers ? join({std::to_string(showing.wins), std::to_string(showing.ties),
+                            std::to_string(showing.losses)},
+                           "/")
+                    : ""};
+}
+
+void print_overview(std::ostream& out, const Results& results) {
+  constexpr std::size_t most_across = 4;
+  if (results.platforms.size() < 2) return;
+  const auto sections = results.sections();
+  const auto lines = overview(results, sections);
+  out << "\nOverview (one large problem; ! is another; w/t/l counts all that were won, tied and "
+         "lost against the best peer):\n";
+  for (const auto& platforms : platforms_by(most_across, results)) {
+    std::vector<std::string> layout(1 + platforms.size(), "rrr");
+    layout[0] = "l";
+    Grid grid(layout);
+    add_heads(grid, results, platforms, {"GB/s", "copy ", "w/t/l"});
+    for (const OverviewLine& line : lines) {
+      Grid::Cells cells{line.section->workload + " " +
+                        axes_text(type_and_size(line.problem->axes))};
+      for (const Platform& platform : platforms) {
+        const auto own = overview_cells(line, platform);
+        cells.insert(cells.end(), own.begin(), own.end());
+      }
+      grid.add(std::move(cells));
+    }
+    out << grid.text();
+  }
+}
+
 void print_speeds(std::ostream& out, const Results& results, Peers peers) {
   if (results.problems.empty()) {
     out << "No case was measured.\n";
     return;
   }
-  print_platforms(out, results);
-  std::vector<Platform> platforms;
-  for (const auto& [platform, hosts] : results.platforms) platforms.push_back(platform);
-  for (std::span<const Platform> rest = platforms; !rest.empty();) {
-    const auto some = rest.first(std::min(rest.size(), platforms_across));
-    rest = rest.subspan(some.size());
+  for (const auto& some : platforms_by(platforms_across, results)) {
     out << "\n" << fitted_table(results, some, peers);
   }
   out << "\ncopy: share of that backend's copy speed for as many bytes (* fits in cache, "
          "~ bound by launch time)\n";
-  if (!results.peers.empty()) out << "vs peer: above 1x, ours is faster than the best peer\n";
+  if (results.peers.empty()) return;
+  out << "vs peer: above 1x, ours is faster than the best peer; a ratio in brackets is within the "
+         "noise\n";
 }
 
 void print_portability(std::ostream& out, const Results& results) {
@@ -193,15 +246,20 @@ void print_spread(std::ostream& out, const Results& results) {
 void print_table(std::ostream& out, std::span<const Report> reports) {
   Results results;
   for (const Report& report : reports) results.add(report);
+  print_platforms(out, results);
   print_speeds(out, results, Peers::best);
   out << results.remarks.text();
+  if (results.remarks.has_expectations()) out << "\n" << results.remarks.tally() << "\n";
 }
 
 void print_full_table(std::ostream& out, const Results& results) {
+  out << results.remarks.tally() << "\n" << results.remarks.text(Remarks::Part::verdicts) << "\n";
+  print_platforms(out, results);
+  print_overview(out, results);
   print_speeds(out, results, Peers::all);
   print_portability(out, results);
   print_spread(out, results);
-  out << results.remarks.text();
+  out << results.remarks.text(Remarks::Part::notes);
 }
 
 }  // namespace tilework::bench

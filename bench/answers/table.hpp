@@ -14,7 +14,8 @@ struct Results;
 /// peer; then the failed and skipped cases and the warnings.
 void print_table(std::ostream& out, std::span<const Report> reports);
 
-/// The same, with a line for every peer, the portability scores and the spread over nodes.
+/// Opens with the expectations and an overview, and adds a line for every peer, the portability
+/// scores and the spread over nodes.
 void print_full_table(std::ostream& out, const Results& results);
 
 }  // namespace tilework::bench

@@ -15,10 +15,12 @@ std::string contest_of(const Row& row) {
               "/");
 }
 
-std::string shortfall(const std::string& key, double value, double least) {
-  if (value >= least) return {};
-  return key + " is " + (value > 0 ? three_digits(value) : "unknown") + ", expected at least " +
-         number_text(least);
+void hold_to(double least, const std::string& key, double value, Row& row) {
+  if (least <= 0) return;
+  std::string& sentences = value >= least ? row.met : row.unmet;
+  sentences = join({sentences, key + " is " + (value > 0 ? three_digits(value) : "unknown") +
+                                   ", expected at least " + number_text(least)},
+                   "; ");
 }
 
 }  // namespace
@@ -35,11 +37,10 @@ void judge_expectations(const std::vector<PlannedCase>& cases, std::vector<Row>&
     if (row.samples.empty()) continue;
     const Expectation& expect = cases[index].expect;
     const double ratio = best_peer_times[contest_of(row)] / row.time();
-    row.unmet =
-        join({shortfall("fraction_of_copy", row.fraction_of_copy(), expect.fraction_of_copy),
-              shortfall("gb_per_second", row.bytes_per_second() / 1e9, expect.gb_per_second),
-              shortfall("ratio_to_peer", ratio, expect.ratio_to_peer)},
-             "; ");
+    row.met = row.unmet = "";
+    hold_to(expect.fraction_of_copy, "fraction_of_copy", row.fraction_of_copy(), row);
+    hold_to(expect.gb_per_second, "gb_per_second", row.bytes_per_second() / 1e9, row);
+    hold_to(expect.ratio_to_peer, "ratio_to_peer", ratio, row);
   }
 }
 

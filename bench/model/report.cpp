@@ -65,6 +65,7 @@ std::string row_text(const Row& row) {
   object["validated"] = true;
   object["in_cache"] = row.in_cache;
   object["launch_bound"] = row.launch_bound;
+  if (!row.met.empty()) object["met"] = row.met;
   if (!row.unmet.empty()) object["unmet"] = row.unmet;
   return format_json(object);
 }
@@ -124,6 +125,7 @@ void from_json(const Json& object, Row& row) {
   read_field(object, "copy_samples", row.copy_samples);
   read_field(object, "in_cache", row.in_cache);
   read_field(object, "launch_bound", row.launch_bound);
+  read_field(object, "met", row.met);
   read_field(object, "unmet", row.unmet);
   if (row.samples.empty() || !are_times(row.samples) || !are_times(row.copy_samples)) {
     refuse(row.name, "samples must be a list of positive times");

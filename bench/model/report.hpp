@@ -104,7 +104,8 @@ struct Row : CaseId {
   std::vector<double> copy_samples;  // of the fastest copy that moves as many bytes
   bool in_cache = false;
   bool launch_bound = false;
-  std::string unmet;  // the suite's expectation that this row misses, if any
+  std::string met;    // the suite's expectations that this row meets, if any
+  std::string unmet;  // and those that it misses
 
   [[nodiscard]] double time() const;  // the median sample
   [[nodiscard]] double bytes_per_second() const;

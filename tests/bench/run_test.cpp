@@ -194,6 +194,7 @@ TEST_F(Running, ExitsWithOneForAnUnmetExpectation) {
     return report().rows.at(0).unmet;
   };
   EXPECT_EQ(unmet(R"({"fraction_of_copy": 1, "gb_per_second": 2})", 0), "");
+  EXPECT_THAT(report().rows.at(0).met, HasSubstr("at least 1; gb_per_second is 2.00"));
   EXPECT_THAT(unmet(R"({"fraction_of_copy": 1.1})", 1), HasSubstr("expected at least 1.1"));
   EXPECT_THAT(unmet(R"({"gb_per_second": 2.1})", 1), HasSubstr("gb_per_second is 2.00"));
   EXPECT_THAT(unmet(R"({"ratio_to_peer": 1})", 1), HasSubstr("unknown"));

@@ -34,6 +34,58 @@ TEST_F(ReportCommand, PutsBackendsSideBySide) {
   EXPECT_THAT(printed, ContainsRegex("\n +\\(tbb\\) +\\| +- +\\| +500 us +16.0 +40%\n"));
 }
 
+TEST_F(ReportCommand, OpensWithTheExpectationsAndAnOverview) {
+  Report judged = two_backends();
+  judged.rows[0].unmet = "too slow";
+  judged.rows[2].met = "fast enough";
+  judged.rows.push_back(row(case_id("scan", 2000000), {5e5}));
+  judged.rows.push_back(row(case_id("sum", 1000, "serial"), {400}));
+  judged.rows.push_back(row(case_id("sum", 2000), {400}));
+  report({judged});
+  EXPECT_THAT(printed,
+              ContainsRegex("^Expectations: 1 met, 1 missed. No case failed.*too slow.*"
+                            "scan f32 1000000 \\| +10.0 +25% +0/0/1 \\| +32.0 +80% +1/0/0\n"
+                            "sum f32 2000 +\\| !20.0 +50% +\\| +40.0 +100%\n.*vs peer"));
+  EXPECT_THAT(
+      folder.read("page.html"),
+      ContainsRegex("1 met, 1 missed.*too slow.*fast enough.*>Overview<.*10.0 GB/s.*width:31%"
+                    ".*1 below expectation.*1 lost.*32.0 GB/s.*1 won.*id=workload0"));
+}
+
+TEST_F(ReportCommand, ARatioWithinTheNoiseIsNeitherWinNorLoss) {
+  const auto shown = [&](const std::vector<double>& ours, const std::vector<double>& peers) {
+    Report pair = empty_report();
+    pair.rows = {row(case_id("scan", 100), ours),
+                 row(case_id("scan", 100, "openmp", "tbb"), peers)};
+    report({pair});
+    return printed + folder.read("page.html");
+  };
+  const auto tie = [](const std::string& ratio) {
+    return testing::AllOf(HasSubstr("(" + ratio + ") tbb"), HasSubstr("1 tied"),
+                          Not(ContainsRegex("class=(win|loss)>")));
+  };
+  EXPECT_THAT(shown({100, 100, 100}, {101, 101, 101}), tie("1.01"));
+  EXPECT_THAT(shown({80, 100, 120}, {70, 90, 110}), tie("0.90"));
+  EXPECT_THAT(shown({100}, {110}), tie("1.10"));
+  EXPECT_THAT(shown({99, 100, 101}, {109, 110, 111}), ContainsRegex(" 1.10x tbb.*class=win>1.10"));
+  EXPECT_THAT(shown({99, 100, 101}, {89, 90, 91}), ContainsRegex(" 0.90x tbb.*class=loss>0.90"));
+}
+
+TEST_F(ReportCommand, PanelsShareTheirScalesAndShowTheSpread) {
+  const auto chart_with = [&](double gpu_time) {
+    Report sweep = empty_report();
+    for (const int size : {1000, 2000}) {
+      sweep.rows.push_back(row(case_id("scan", size, "serial"), {400, 500, 600}));
+      sweep.rows.push_back(row(case_id("scan", size, "cuda"), {gpu_time}));
+    }
+    report({sweep});
+    return folder.read("svg/scan-f32.svg");
+  };
+  EXPECT_THAT(chart_with(160), ContainsRegex("serial.*>0<.*>100<.*<path.*cuda.*>0<.*>100<"));
+  EXPECT_THAT(chart_with(4), ContainsRegex("serial.*>10<.*>10000<.*cuda.*>10<.*>10000<"));
+  EXPECT_THAT(chart_with(4), Not(ContainsRegex("cuda.*<path")));
+}
+
 TEST_F(ReportCommand, ThreeBackendsWithLongNamesFitATerminal) {
   Report wide = empty_report();
   for (const char* backend : {"serial", "openmp", "cuda"}) {
@@ -165,7 +217,8 @@ TEST_F(ReportCommand, NamesStayText) {
   for (const int size : {10, 20}) {
     for (const auto& impl : {std::string("tilework"), name}) {
       odd.rows.push_back(row(case_id(name, size, name, impl), {100}));
-      odd.rows.back().axes[name] = odd.rows.back().call = odd.rows.back().unmet = name;
+      odd.rows.back().axes[name] = odd.rows.back().call = name;
+      (size == 10 ? odd.rows.back().met : odd.rows.back().unmet) = name;
     }
   }
   odd.failed = {{case_id(name, 30), name, name}};
