@@ -50,6 +50,16 @@ TILEWORK_HOST_INLINE Vector permute(const Vector& values) {
 #endif
 }
 
+/// The same for two vectors, where the lanes of `second` are numbered after those of `first`.
+template <int... From, class Vector>
+TILEWORK_HOST_INLINE Vector permute(const Vector& first, const Vector& second) {
+#ifdef __clang__
+  return __builtin_shufflevector(first, second, From...);
+#else
+  return __builtin_shuffle(first, second, Vector{From...});
+#endif
+}
+
 /// `permute` of a register of 32-bit lanes, by indices that are known only at run time. They wrap
 /// around. Clang has no portable form.
 template <class Vector>

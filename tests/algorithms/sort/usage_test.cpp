@@ -78,6 +78,20 @@ TEST_F(SortUsage, TakesNarrowKeys) {
   }
 }
 
+struct ByLastDigit {
+  KOKKOS_FUNCTION bool operator()(int a, int b) const { return a % 10 < b % 10; }
+};
+
+TEST_F(SortUsage, TakesAComparator) {
+  const auto keys = array<int>({19, 32, 21, 12});
+  const auto order = array<int>({0, 0, 0, 0});
+  argsort(exec, keys, order, ByLastDigit{});
+  EXPECT_THAT(to_host(order), ElementsAre(2, 1, 3, 0));
+  sort_by_key(exec, keys, order, ByLastDigit{});
+  EXPECT_THAT(to_host(keys), ElementsAre(21, 32, 12, 19));
+  EXPECT_THAT(to_host(order), ElementsAre(3, 1, 0, 2));
+}
+
 TEST_F(SortUsage, RefusesWhatCannotWork) {
   const auto keys = array<int>({2, 1});
   const auto other = array<int>({5, 6});

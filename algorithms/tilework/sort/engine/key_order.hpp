@@ -61,18 +61,28 @@ struct FloatOrder {
   KOKKOS_FORCEINLINE_FUNCTION Bits bits(Key key) const {
     const auto raw = bits_as<Bits>(key);
     const Bits magnitude = raw & (sign - 1);
-    const Bits number = ((raw ^ flip) & sign) != 0 ? sign - magnitude : sign + magnitude;
-    return magnitude > infinity ? all_bits<Bits> : number;
+    const Bits is_below = sign_mask(raw ^ flip);
+    const Bits is_nan = sign_mask(infinity - magnitude);
+    return (((magnitude ^ is_below) - is_below) ^ sign) | is_nan;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Key key(Bits bits) const {
-    const Bits signed_magnitude = bits < sign ? sign | (sign - bits) : bits - sign;
-    return bits_as<Key>(static_cast<Bits>(bits == sign ? 0 : signed_magnitude ^ flip));
+    const Bits number = bits ^ sign;
+    const Bits is_below = sign_mask(number);
+    const Bits magnitude = (number ^ is_below) - is_below;
+    return bits_as<Key>(
+        static_cast<Bits>(magnitude | (sign & ((number ^ sign_mask(flip)) - sign_mask(flip)))));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_canonical(Key key) const {
     const auto raw = bits_as<Bits>(key);
     return raw != sign && (raw & (sign - 1)) <= infinity;
+  }
+
+ private:
+  /// All ones if the top bit is set. CPUs vectorise this where they would not a condition.
+  KOKKOS_FORCEINLINE_FUNCTION static Bits sign_mask(Bits bits) {
+    return static_cast<std::make_signed_t<Bits>>(bits) >> (8 * sizeof(Bits) - 1);
   }
 };
 

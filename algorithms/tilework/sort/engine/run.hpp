@@ -3,6 +3,7 @@
 
 #include <tilework/operands/call.hpp>
 #include <tilework/sort/direction.hpp>
+#include <tilework/sort/engine/cpu/executor.hpp>
 #include <tilework/sort/engine/merge/executors.hpp>
 #include <tilework/sort/engine/plain_executor.hpp>
 
@@ -90,7 +91,7 @@ void run(Call<Exec>& call, const RadixJob<Order, Value, Parts>& job) {
     if constexpr (executor == Executor::gpu) {
       radix_sort(ExecutorTag<Executor::plain>{}, call.exec(), call.label(), call.scratch(), job);
     } else {
-      radix_sort(ExecutorTag<Executor::plain>{}, call.exec(), call.label(), call.scratch(), job);
+      radix_sort(executor, call.exec(), call.label(), call.scratch(), job);
     }
   });
 }

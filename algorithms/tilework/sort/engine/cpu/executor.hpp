@@ -1,0 +1,85 @@
+// Runs a radix job on CPU threads.
+#pragma once
+
+#include <tilework/core/scratch.hpp>
+#include <tilework/sort/engine/cpu/splitter.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+
+TILEWORK_BEGIN_CPU_CODE
+namespace tilework::detail::sorting {
+
+/// How many segments start before `key`.
+inline std::size_t segments_before(const Segments& segments, std::size_t key) {
+  std::size_t count = 0;
+  for (std::size_t left = segments.count; left != 0; left /= 2) {
+    if (segments.start(count + (left - 1) / 2) < key) count += (left + 1) / 2;
+  }
+  return count;
+}
+
+/// Threads take the segments that start in a stretch of keys, and then share the longest.
+template <class Order, class Value>
+void sort_each_segment(const Splitter<Order, Value>& splitter, const Crew& crew,
+                       const Segments& segments, std::size_t size) {
+  const auto segment = [&](std::size_t s) {
+    return Range{segments.start(s), segments.start(s + 1)};
+  };
+  const std::size_t most = crew.most_for_one(size);
+  const std::size_t stretch = std::max<std::size_t>(size / (64 * crew.size), 2048);
+  std::atomic<std::size_t> next = 0;
+  crew.each([&](int member) {
+    const Crew alone = crew.member(member);
+    for (std::size_t first = 0; (first = next.fetch_add(stretch)) < size;) {
+      const std::size_t end = segments_before(segments, first + stretch);
+      for (std::size_t s = segments_before(segments, first); s < end; ++s) {
+        const Range range = segment(s);
+        if (range.size() > 1 && range.size() <= most) splitter.sort(alone, {range});
+      }
+    }
+  });
+  // A segment that is longer than a step is the last to start within that step.
+  for (std::size_t first = 0; first < size; first += most) {
+    const std::size_t end = segments_before(segments, first + most);
+    const Range last = end == 0 ? Range{0, 0} : segment(end - 1);
+    if (last.begin >= first && last.size() > most) splitter.sort(crew, {last});
+  }
+}
+
+template <class Exec>
+struct CrewLauncher {
+  const Exec& exec;
+  const char* label;
+
+  static void launch(const void* context, int size, const ErasedBody& body) {
+    const auto* const self = static_cast<const CrewLauncher*>(context);
+    for_each_worker(self->exec, self->label, size, body);
+  }
+};
+
+template <class Exec, class Job>
+void radix_sort(ExecutorTag<Executor::cpu>, const Exec& exec, const char* label,
+                Scratch<Exec>& scratch, const Job& job) {
+  using Value = typename Job::Value;
+  using Sorter = Splitter<typename Job::Order, Value>;
+  const CrewLauncher<Exec> launcher{exec, label};
+  const int workers = workers_for(exec, job.size, CpuTuning::least_for_a_thread);
+  const Crew crew{0, workers, &launcher, CrewLauncher<Exec>::launch};
+  const Sorter splitter{job.order,
+                        job.data,
+                        {scratch.template take<typename Job::Key>(job.size),
+                         scratch.template take<Value>(Job::has_values ? job.size : 0)},
+                        scratch.template take<typename Sorter::Workspace>(workers)};
+  run_as_kernel(exec, label, [&] {
+    if constexpr (Job::has_segments) {
+      if (*job.segments.is_refused == 0) sort_each_segment(splitter, crew, job.segments, job.size);
+    } else {
+      splitter.sort(crew, {{0, job.size}});
+    }
+  });
+}
+
+}  // namespace tilework::detail::sorting
+TILEWORK_END_CPU_CODE

@@ -1,0 +1,176 @@
+// Sorts as many pairs as a core's cache holds.
+//
+// Each key becomes a bucket and a word of 32 bits: the key's next bits, and then its index. The
+// pairs are gathered in the order of the words, and the few that tie in those bits are put right.
+#pragma once
+
+#include <tilework/sort/engine/cpu/digits.hpp>
+#include <tilework/sort/engine/cpu/words.hpp>
+#include <tilework/sort/engine/job.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+TILEWORK_BEGIN_CPU_CODE
+namespace tilework::detail::sorting {
+
+template <class Key, class Value>
+TILEWORK_HOST_INLINE Pairs<Key, Value> after(Pairs<Key, Value> pairs, std::size_t count) {
+  return {pairs.keys + count, pairs.has_values ? pairs.values + count : nullptr};
+}
+
+/// Does nothing if both are the same.
+template <class Key, class Value>
+void copy_pairs(Pairs<Key, Value> from, Pairs<Key, Value> to, std::size_t size) {
+  if (from.keys == to.keys) return;
+  std::memcpy(to.keys, from.keys, size * sizeof(Key));
+  if constexpr (Pairs<Key, Value>::has_values) {
+    std::memcpy(to.values, from.values, size * sizeof(Value));
+  }
+}
+
+template <class Order, class Value>
+class LeafSorter {
+  using Key = typename Order::Key;
+  using Bits = typename Order::Bits;
+  using Data = Pairs<Key, Value>;
+  using Run = WordSorter::Run;
+  static constexpr bool has_values = Data::has_values;
+
+ public:
+  /// Sorts up to `most_ranked` pairs, perhaps in place, by counting the keys below each.
+  TILEWORK_ROW_LOOP static void rank(const Order order, Data from, Data to, std::size_t size) {
+    using Signed = std::conditional_t<sizeof(Bits) == 8, std::int64_t, std::int32_t>;
+    using Row = cpu::Simd<Signed>;
+    constexpr std::size_t lanes = sizeof(Row) / sizeof(Signed);
+    constexpr std::size_t most = CpuTuning::most_ranked;
+    Key keys[most];
+    [[maybe_unused]] Value values[most];
+    Signed numbers[most];
+    Signed ranks[most];
+    std::uint8_t ties[most] = {};
+    for (std::size_t i = 0; i < size; ++i) {
+      keep_iterations_apart();
+      keys[i] = from.keys[i];
+      if constexpr (has_values) values[i] = from.values[i];
+      numbers[i] = Signed(order.bits(keys[i]) ^ top_bit<std::make_unsigned_t<Signed>>);
+    }
+    for (std::size_t first = 0; first < size; first += 2 * lanes) {
+      const Row own[] = {cpu::load<Row>(numbers + first), cpu::load<Row>(numbers + first + lanes)};
+      Row below[2] = {};
+      for (std::size_t i = 0; i < size; ++i) {
+        below[0] -= own[0] > numbers[i];
+        below[1] -= own[1] > numbers[i];
+      }
+      cpu::store(ranks + first, below[0]);
+      cpu::store(ranks + first + lanes, below[1]);
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::size_t place = ranks[i] + ties[ranks[i]]++;
+      to.keys[place] = keys[i];
+      if constexpr (has_values) to.values[place] = values[i];
+    }
+  }
+
+  /// Sorts up to `largest_leaf` pairs from `from`, which is `home` or `spare`, into `home`.
+  TILEWORK_NO_INLINE void sort(const Order order, Data from, Data home, Data spare,
+                               std::size_t size, const Survey<Bits>& range) {
+    Wanted wanted[4];
+    if (from.keys != home.keys) {
+      wanted[0] = {home.keys, size * sizeof(Key)};
+      wanted[1] = {from.keys + size, size * sizeof(Key)};
+      if constexpr (has_values) {
+        wanted[2] = {home.values, size * sizeof(Value)};
+        wanted[3] = {from.values + size, size * sizeof(Value)};
+      }
+    }
+    std::size_t pending = sort_once(order, from, home, spare, size, range, pending_, wanted);
+    while (pending != 0) {
+      const Run run = pending_[--pending];
+      const Data part = after(home, run.begin);
+      const std::size_t length = run.end - run.begin;
+      if (length <= CpuTuning::most_ranked) {
+        rank(order, part, part, length);
+      } else if (const auto own = survey(order, part.keys, length); !own.is_sorted) {
+        Run* const found = pending_ + pending;
+        const std::size_t count = sort_once(order, part, part, spare, length, own, found, {});
+        for (std::size_t i = 0; i < count; ++i) {
+          found[i] = {run.begin + found[i].begin, run.begin + found[i].end};
+        }
+        pending += count;
+      }
+    }
+  }
+
+ private:
+  /// Leaves the pairs in `home`, sorted but for the runs that it lists. Returns their number.
+  TILEWORK_ROW_LOOP std::size_t sort_once(const Order order, Data from, Data home, Data spare,
+                                          std::size_t size, const Survey<Bits>& range, Run* runs,
+                                          const Wanted (&wanted)[4]) {
+    const Digits<Bits> digits(range, WordSorter::buckets_for(size));
+    std::uint32_t* const words = sorter_.words;
+    std::uint16_t* const buckets = sorter_.buckets;
+    if constexpr (!has_values && sizeof(Key) <= 4) {
+      // A key that can be had back from its bits is its own word.
+      std::uint32_t others = 0;
+      TILEWORK_INDEPENDENT_ITERATIONS
+      for (std::size_t i = 0; i < size; ++i) {
+        const Key key = from.keys[i];
+        others |= order.is_canonical(key) ? 0 : 1;
+        words[i] = order.bits(key);
+        buckets[i] = digits.bucket(digits.position(order.bits(key)));
+      }
+      if (others == 0) {
+        const std::size_t count = sorter_.sort(size, digits.count(), runs, wanted);
+        for (std::size_t i = 0; i < size; ++i) home.keys[i] = order.key(words[i]);
+        return count;
+      }
+    }
+    const std::uint32_t index_mask = std::bit_ceil(size) - 1;
+    TILEWORK_INDEPENDENT_ITERATIONS
+    for (std::uint32_t i = 0; i < std::uint32_t(size); ++i) {
+      const std::uint32_t position = digits.position(order.bits(from.keys[i]));
+      words[i] = (digits.fraction(position) & ~index_mask) | i;
+      buckets[i] = digits.bucket(position);
+    }
+    const std::size_t count = sorter_.sort(size, digits.count(), runs, wanted);
+    if (from.keys == home.keys) {
+      copy_pairs(home, spare, size);
+      from = spare;
+    }
+    TILEWORK_UNROLL_IN_PART
+    for (std::size_t i = 0; i < size; ++i) {
+      keep_iterations_apart();
+      const std::uint32_t index = words[i] & index_mask;
+      home.keys[i] = from.keys[index];
+      if constexpr (has_values) home.values[i] = from.values[index];
+    }
+    if (digits.may_tie(index_mask)) {
+      for (std::size_t run = 0; run <= count; ++run) {
+        break_ties(order, home, run == 0 ? 0 : runs[run - 1].end,
+                   run < count ? runs[run].begin : size);
+      }
+    }
+    return count;
+  }
+
+  /// An insertion sort, in which no pair can leave its short run.
+  TILEWORK_HOST_INLINE static void break_ties(const Order order, Data data, std::size_t begin,
+                                              std::size_t end) {
+    for (std::size_t i = begin + 1; (i = find_descent(order, data.keys, i, end)) < end; ++i) {
+      for (auto at = i; at > begin && order.bits(data.keys[at]) < order.bits(data.keys[at - 1]);
+           --at) {
+        std::swap(data.keys[at], data.keys[at - 1]);
+        if constexpr (has_values) std::swap(data.values[at], data.values[at - 1]);
+      }
+    }
+  }
+
+  WordSorter sorter_;
+  Run pending_[WordSorter::most_long_runs];
+};
+
+}  // namespace tilework::detail::sorting
+TILEWORK_END_CPU_CODE

@@ -1,0 +1,26 @@
+// The sizes at which a CPU's radix sort changes its method.
+#pragma once
+
+#include <cstddef>
+
+namespace tilework::detail::sorting {
+
+struct CpuTuning {
+  /// Up to this many keys are each compared with all others.
+  static constexpr std::size_t most_ranked = 48;
+
+  /// A leaf is sorted within the second-level cache, in runs that suit the sorting network.
+  static constexpr std::size_t largest_leaf = 1 << 16;
+  static constexpr std::size_t mean_run = 8;
+
+  /// A split aims at leaves that suit the first-level cache.
+  static constexpr std::size_t wanted_leaf = 4096;
+  static constexpr std::size_t fewest_buckets = 64;
+  static constexpr std::size_t most_buckets = 2048;
+  /// A split of more bytes than this writes whole cache lines, past the cache.
+  static constexpr std::size_t most_cached_bytes = 8 << 20;
+
+  static constexpr std::size_t least_for_a_thread = 1 << 13;
+};
+
+}  // namespace tilework::detail::sorting
