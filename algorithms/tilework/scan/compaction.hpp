@@ -1,11 +1,16 @@
-// Stable selection of elements.
+// Stable selection of elements or rows.
 //
 // Each call fences and returns the number selected; with `with_total(out, view)` it leaves that
 // number on the device and does not fence. An output must not share memory with the input. It may
 // have any length: nothing is written past its end, and a count that does not fit is an exception
 // if it comes to the host. Predicates may be called more than once for an element.
+//
+// The input may have rank 2, or be a `std::tie` of several arrays, and each output is then alike. A
+// predicate gets the element, or `RowView`, of the first array. An array or expression of flags may
+// stand in its place.
 #pragma once
 
+#include <tilework/scan/engine/row_selection.hpp>
 #include <tilework/scan/segmented.hpp>
 
 namespace tilework {
@@ -31,8 +36,12 @@ template <class Exec, class In, class Out, class Predicate>
 auto copy_if(const Exec& exec, const In& in, Out&& out, const Predicate& predicate) {
   using namespace detail::scan;
   detail::Call call(exec, "tilework::copy_if");
-  const auto source = source_of<ArrayIn<Out>>(call, in, detail::reading("the input"));
-  return compact(call, source, Matches<Predicate>{predicate}, out, Nowhere{});
+  if constexpr (HasRows<In> || detail::Operand<Predicate>) {
+    return compact_rows(call, in, predicate, out);
+  } else {
+    const auto source = source_of<ArrayIn<Out>>(call, in, detail::reading("the input"));
+    return compact(call, source, Matches<Predicate>{predicate}, out, Nowhere{});
+  }
 }
 
 /// Copies the elements for which `predicate` holds to `selected`, and the others to `rejected`.
@@ -43,9 +52,13 @@ auto partition(const Exec& exec, const In& in, Selected&& selected, Rejected&& r
   static_assert(!wants_total<std::remove_reference_t<Rejected>>,
                 "partition counts the selected elements only.");
   detail::Call call(exec, "tilework::partition");
-  const auto source = source_of<ArrayIn<Selected>>(call, in, detail::reading("the input"));
-  return compact(call, source, Matches<Predicate>{predicate}, selected,
-                 partial_target_of(call, rejected, "the second output"));
+  if constexpr (HasRows<In> || detail::Operand<Predicate>) {
+    return compact_rows(call, in, predicate, selected, rejected);
+  } else {
+    const auto source = source_of<ArrayIn<Selected>>(call, in, detail::reading("the input"));
+    return compact(call, source, Matches<Predicate>{predicate}, selected,
+                   partial_target_of(call, rejected, "the second output"));
+  }
 }
 
 /// Copies the first element of each run of equal ones.
@@ -53,8 +66,12 @@ template <class Exec, class In, class Out, class Equal = EqualTo>
 auto unique(const Exec& exec, const In& in, Out&& out, const Equal& equal = {}) {
   using namespace detail::scan;
   detail::Call call(exec, "tilework::unique");
-  const auto flags = key_changes<ArrayIn<Out>>(call, in, equal, "the input");
-  return compact(call, flags.keys, flags, out, Nowhere{});
+  if constexpr (HasRows<In>) {
+    return compact_rows(call, in, StartsRun<Equal>{equal}, out);
+  } else {
+    const auto flags = key_changes<ArrayIn<Out>>(call, in, equal, "the input");
+    return compact(call, flags.keys, flags, out, Nowhere{});
+  }
 }
 
 TILEWORK_TAKES_NO_LABEL(copy_if)

@@ -3,6 +3,7 @@
 
 #include <tilework/core/views.hpp>
 #include <tilework/operands/concepts.hpp>
+#include <tilework/operands/nodes.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -86,6 +87,27 @@ struct ArrayRows {
     return {static_cast<T*>(memory), size, columns, columns, 1};
   }
 };
+
+/// A column as a node. A node is its own only column.
+template <class T, std::size_t Width>
+KOKKOS_FORCEINLINE_FUNCTION Array<T, true> column_of(const ArrayRows<T, Width>& rows,
+                                                     std::size_t column) {
+  return {rows.data + column * rows.column_stride, rows.size, rows.row_stride};
+}
+
+template <class Node>
+KOKKOS_FORCEINLINE_FUNCTION Node column_of(const Node& node, std::size_t) {
+  return node;
+}
+
+template <class Rows>
+std::size_t width_of([[maybe_unused]] const Rows& rows) {
+  if constexpr (requires { rows.width(); }) {
+    return rows.width();
+  } else {
+    return 1;
+  }
+}
 
 /// `T` is the View's element, perhaps const.
 template <class T, class View>
