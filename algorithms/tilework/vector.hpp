@@ -2,4 +2,5 @@
 #pragma once
 
 #include <tilework/vector/evaluate.hpp>
+#include <tilework/vector/histogram.hpp>
 #include <tilework/vector/operations.hpp>

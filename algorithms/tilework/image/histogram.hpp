@@ -1,35 +1,14 @@
 // Histograms.
 #pragma once
 
-#include <tilework/hardware/nan.hpp>
 #include <tilework/image/apply.hpp>
 #include <tilework/image/engine/counting.hpp>
+#include <tilework/vector/engine/bins.hpp>
+
+#include <bit>
 
 namespace tilework::image {
 namespace detail {
-
-/// A range of floats holds its end, as white is 1. A range of integers does not.
-template <class T>
-struct EvenBins {
-  int count;
-  double low;
-  double high;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool holds(T value) const {
-    if constexpr (std::is_integral_v<T>) {
-      return value >= low && value < high;
-    } else {
-      // The pixel 0.1F lies at the bound 0.1.
-      const auto bound = [](double end) { return T(clamped<double>(end, lowest<T>, highest<T>)); };
-      return !is_nan(value) && value >= bound(low) && value <= bound(high);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
-    if (!holds(value)) return -1;
-    return static_cast<int>(clamped<double>((value - low) * count / (high - low), 0, count - 1));
-  }
-};
 
 /// Counts of (bin) or (bin, channel), as an image with a row for each bin.
 template <class View>
@@ -77,14 +56,10 @@ void histogram(const Exec& exec, const In& in, Out&& counts, double low, double 
   detail::Call call(exec, "tilework::image::histogram");
   const auto& source = call.template view<detail::Access::read>(in);
   const auto& target = call.template view<detail::Access::write>(counts);
-  const std::size_t bins = target.extent(0);
-  if (!detail::is_finite(high - low) || low >= high || bins == 0 || bins > detail::most_extent) {
-    detail::refuse(call.name(), "there are " + std::to_string(bins) + " bins from " +
-                                    std::to_string(low) + " to " + std::to_string(high) +
-                                    ", but there must be 1 to 2^25 over a finite, rising range");
-  }
-  using Bins = detail::EvenBins<detail::value_of<decltype(source)>>;
-  detail::histogram_of_views(call, source, target, Bins{static_cast<int>(bins), low, high});
+  constexpr int most_bits = std::countr_zero(detail::most_extent);
+  const auto bins = tilework::detail::vec::even_bins<detail::value_of<decltype(source)>>(
+      call.name(), target.extent(0), most_bits, low, high);
+  detail::histogram_of_views(call, source, target, bins);
 }
 
 TILEWORK_TAKES_NO_LABEL(histogram)

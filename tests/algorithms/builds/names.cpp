@@ -45,3 +45,11 @@ double use_standard_names(std::vector<double>& values) {
   sort(values.data(), values.data() + 1, greater<>{});
   return sqrt(values[0]) + abs(values[1]) + pow(values[0], 2);
 }
+
+void count_with_both_namespaces(const Kokkos::View<unsigned char**>& photo,
+                                const Kokkos::View<int*>& cells, const Kokkos::View<int*>& counts) {
+  using namespace tilework;
+  using namespace tilework::image;
+  histogram(Kokkos::DefaultExecutionSpace{}, photo, counts);
+  histogram(Kokkos::DefaultExecutionSpace{}, cells, counts);
+}

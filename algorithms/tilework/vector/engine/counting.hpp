@@ -1,0 +1,205 @@
+// Counts values in bins, on each executor, for the histograms of vectors and of images.
+//
+// The values lie in rows of `width`, of which the last may be short. `in.at(x, y, c)` is one of
+// their `channels`. `bins(value)` is below `bins.count`, or -1 for a value that has no bin.
+#pragma once
+
+#include <tilework/core/launch.hpp>
+#include <tilework/core/scratch.hpp>
+#include <tilework/operands/rows.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace tilework::detail::vec {
+
+template <class Input, class Bins, class Count>
+struct Counting {
+  static constexpr int channels = Input::channels;
+
+  Input in;
+  int width;
+  std::size_t size;
+  Bins bins;
+  ArrayRows<Count, channels> counts;  ///< A row for each bin.
+
+  KOKKOS_FORCEINLINE_FUNCTION int bin_at(int x, int y, int c) const { return bins(in.at(x, y, c)); }
+
+  template <class Self, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void visit_leaves(Self& self, const Visit& visit) {
+    for_each_leaf(self.in, visit);
+  }
+};
+
+template <class Counts>
+struct ClearBin {
+  Counts counts;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t bin) const {
+    for (std::size_t c = 0; c < counts.width(); ++c) counts(bin, c) = 0;
+  }
+};
+
+template <class Count>
+KOKKOS_FORCEINLINE_FUNCTION void add_to_count(Count& count, unsigned more) {
+  Kokkos::atomic_add(&count, static_cast<Count>(more));
+}
+
+template <class Job>
+struct CountOne {
+  Job unloaded_job;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t i) const {
+    const Job job = with_scalars_loaded(unloaded_job);
+    for (int c = 0; c < Job::channels; ++c) {
+      const int bin = job.bin_at(int(i % job.width), int(i / job.width), c);
+      if (bin >= 0) add_to_count(job.counts(bin, c), 1);
+    }
+  }
+};
+
+inline constexpr int counting_threads = 256;
+
+/// A team counts one tile in shared memory.
+template <class Job>
+struct CountTile {
+  static constexpr int threads = counting_threads;
+  static constexpr int most_bins = 4096;
+  struct Memory {
+    unsigned count[most_bins];
+  };
+
+  Job unloaded_job;
+  int whole_rows;
+  int last_width;  ///< Of the row after those.
+  int tile_rows;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    const Job job = with_scalars_loaded(unloaded_job);
+    unsigned* local = team.template shared<Memory>().count;
+    const int bins = job.bins.count;
+    for (int i = team.rank; i < bins * Job::channels; i += threads) local[i] = 0;
+    team.barrier();
+    const int across = divide_up(job.width, threads);
+    const int x = team.index % across * threads + team.rank;
+    const int first = team.index / across * tile_rows;
+    const int height = x >= job.width ? 0 : whole_rows + (x < last_width ? 1 : 0);
+    const int end = height - first < tile_rows ? height : first + tile_rows;
+    constexpr int batch = 8;  // Loads in flight.
+    for (int top = first; top < end; top += batch) {
+      for (int c = 0; c < Job::channels; ++c) {
+        std::remove_cvref_t<decltype(job.in.at(0, 0, 0))> values[batch];
+        TILEWORK_UNROLL
+        for (int j = 0; j < batch; ++j) values[j] = job.in.at(x, top + j < end ? top + j : top, c);
+        TILEWORK_UNROLL
+        for (int j = 0; j < batch; ++j) {
+          const int bin = job.bins(values[j]);
+          if (bin >= 0 && top + j < end) add_to_count(local[c * bins + bin], 1);
+        }
+      }
+    }
+    team.barrier();
+    for (int i = team.rank; i < bins * Job::channels; i += threads) {
+      if (local[i] != 0) add_to_count(job.counts(i % bins, i / bins), local[i]);
+    }
+  }
+};
+
+template <class Exec, class Job>
+void count_by_atomics(const Exec& exec, const char* label, const Job& job) {
+  for_each_index(exec, label, job.bins.count, ClearBin<decltype(job.counts)>{job.counts});
+  if (job.size == 0) return;
+  if constexpr (executor_for<Exec> == Executor::gpu) {
+    using Kernel = CountTile<Job>;
+    if (job.bins.count <= Kernel::most_bins / Job::channels) {
+      const int height = int(divide_up(job.size, job.width));
+      const int across = divide_up(job.width, Kernel::threads);
+      const int wanted = divide_up(8 * gpu_properties(exec).multiprocessors, across);
+      const int rows = std::clamp(divide_up(height, wanted), 32, 1 << 20);
+      return launch_teams<Kernel::threads>(
+          exec, label, across * divide_up(height, rows),
+          Kernel{job, int(job.size / job.width), int(job.size % job.width), rows});
+    }
+  }
+  for_each_index(exec, label, job.size, CountOne<Job>{job});
+}
+
+/// The tables in which CPU threads count. Each part of the input has its own, and in it neighbours
+/// take turns, or equal ones would wait for each other.
+struct CpuTables {
+  static constexpr int turns = 4;
+  /// More would not stay in the nearest caches if they took turns.
+  static constexpr int most_bins_with_turns = 1 << 12;
+  static constexpr std::size_t most_counted = UINT32_MAX;
+
+  std::size_t pitch;     ///< With room for bin -1, and for a cache line between two threads.
+  std::size_t per_part;  ///< One for each channel, or for each turn of the only one.
+  std::uint32_t* cells;
+
+  std::uint32_t* table(std::size_t part, std::size_t index) const {
+    return cells + (part * per_part + index) * pitch;
+  }
+};
+
+template <class Job>
+void count_part(const Job job, Range range, const CpuTables& tables, std::size_t part) {
+  constexpr int turns = Job::channels == 1 ? CpuTables::turns : 1;
+  std::uint32_t* table[turns * Job::channels];
+  for (int t = 0; t < turns * Job::channels; ++t)
+    table[t] = tables.table(part, t % tables.per_part);
+  std::fill_n(table[0], tables.per_part * tables.pitch, 0);
+  const auto count = [&](int x, int y, int turn) {
+    for (int c = 0; c < Job::channels; ++c) ++(table[turn + c] + 1)[job.bin_at(x, y, c)];
+  };
+  int x = int(range.begin % job.width);
+  int y = int(range.begin / job.width);
+  for (std::size_t left = range.size(); left != 0; x = 0, ++y) {
+    const int end = int(std::min<std::size_t>(job.width, x + left));
+    left -= end - x;
+    for (; x + turns <= end; x += turns) {
+      for (int turn = 0; turn < turns; ++turn) count(x + turn, y, turn);
+    }
+    for (; x < end; ++x) count(x, y, 0);
+  }
+}
+
+template <class Exec, class Job>
+void count_on_cpu(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job& job) {
+  const std::size_t bins = job.bins.count;
+  const bool takes_turns = Job::channels == 1 && bins <= CpuTables::most_bins_with_turns;
+  CpuTables tables{bins + 17, std::size_t(takes_turns ? CpuTables::turns : Job::channels), nullptr};
+  const std::size_t parts =
+      std::max<std::size_t>(workers_for(exec, job.size, std::max<std::size_t>(bins, 1 << 15)),
+                            divide_up(job.size, CpuTables::most_counted));
+  tables.cells = scratch.template take<std::uint32_t>(parts * tables.per_part * tables.pitch);
+  for_each_worker(exec, label, int(parts), [&](int part) {
+    count_part(with_scalars_loaded(job), Range{0, job.size}.share(part, parts), tables, part);
+  });
+  const std::size_t all_tables = parts * tables.per_part;
+  for_each_share(exec, label, workers_for(exec, bins * all_tables, 1 << 15), bins, [&](Range own) {
+    for (std::size_t bin = own.begin; bin < own.end; ++bin) {
+      for (int c = 0; c < Job::channels; ++c) {
+        std::uint64_t total = 0;
+        for (std::size_t t = c; t < all_tables; t += Job::channels) {
+          total += tables.table(0, t)[1 + bin];
+        }
+        job.counts(bin, c) = total;
+      }
+    }
+  });
+}
+
+/// Queues a `Counting`, which overwrites every count.
+template <class Exec, class Job>
+void count_bins(const Exec& exec, const char* label, [[maybe_unused]] Scratch<Exec>& scratch,
+                const Job& job) {
+  if constexpr (is_cpu<Exec>) {
+    count_on_cpu(exec, label, scratch, job);
+  } else {
+    count_by_atomics(exec, label, job);
+  }
+}
+
+}  // namespace tilework::detail::vec

@@ -1,0 +1,52 @@
+// Histograms of vectors.
+#include <cmath>
+#include <cstdint>
+
+#include "executors.hpp"
+
+namespace tilework::test::histograms {
+
+using testing::ElementsAre;
+
+template <class Exec>
+struct VectorHistogram : testing::Test {};
+TYPED_TEST_SUITE(VectorHistogram, EachExecutor);
+
+TYPED_TEST(VectorHistogram, CountsIntegersAndSkipsThoseOutside) {
+  std::minstd_rand random(1);
+  for (const int bins : {1, 37, 4096, 5000}) {
+    for (const int size : {0, 1, 255, 257, is_emulated<TypeParam> ? 9001 : 70001}) {
+      std::vector<int> values(size), expected(bins);
+      for (int& value : values) {
+        value = int(random() % (bins + 2)) - 1;
+        if (value >= 0 && value < bins) ++expected[value];
+      }
+      const auto counts = to_device<TypeParam>(std::vector<int>(bins, -1));
+      histogram(TypeParam{}, to_device<TypeParam>(values), counts);
+      EXPECT_EQ(to_host(counts), expected) << size << " values in " << bins << " bins";
+    }
+  }
+}
+
+using Exec = Kokkos::DefaultExecutionSpace;
+
+TEST(VectorHistogramUsage, HoldsTheEndOfARangeOfFloatsButNotOfIntegers) {
+  const ViewOn<Exec, std::uint64_t> counts("test", 4);
+  const auto floats = to_device<Exec, float>({0.1F, 0.25F, 0.5F, 0.45F, NAN, 0.09F, 0.51F});
+  histogram(Exec{}, floats, counts, 0.1, 0.5);
+  EXPECT_THAT(to_host(counts), ElementsAre(1, 1, 0, 2));
+  histogram(Exec{}, positions(100) - 50, counts, -6, 4);
+  EXPECT_THAT(to_host(counts), ElementsAre(3, 2, 3, 2));
+}
+
+TEST(VectorHistogramUsage, RefusesWhatItCannotCount) {
+  const auto counts = to_device<Exec, int>({5, 6});
+  const auto refusal = throws_about<std::invalid_argument>;
+  EXPECT_THAT([&] { histogram(Exec{}, counts, counts); }, refusal("share memory"));
+  EXPECT_THAT([&] { histogram(Exec{}, positions(3), counts, 1, 1); }, refusal("rising range"));
+  EXPECT_THAT([&] { histogram(Exec{}, positions(std::size_t{1} << 31), counts); },
+              refusal("these counts end at 2147483647"));
+  EXPECT_THAT(to_host(counts), ElementsAre(5, 6));
+}
+
+}  // namespace tilework::test::histograms
