@@ -3,5 +3,6 @@
 
 #include <tilework/sort/bin.hpp>
 #include <tilework/sort/permute.hpp>
+#include <tilework/sort/search.hpp>
 #include <tilework/sort/segments.hpp>
 #include <tilework/sort/sorts.hpp>
