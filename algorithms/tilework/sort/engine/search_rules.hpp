@@ -172,7 +172,7 @@ struct NumberRule {
 struct GuideTuning {
   static constexpr std::size_t keys_each = 4;
   static constexpr std::size_t queries_each = 8;
-  static constexpr std::size_t least_buckets = 64;
+  static constexpr std::size_t least_buckets = 512;
   static constexpr std::size_t least_gpu_queries = 1 << 18;
 };
 

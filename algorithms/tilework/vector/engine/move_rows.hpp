@@ -4,6 +4,7 @@
 #include <tilework/operands/call.hpp>
 #include <tilework/operands/row_tiles.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -43,8 +44,45 @@ struct RowMove {
   }
 };
 
+/// How many rows before its turn a CPU asks for a row.
+inline constexpr std::size_t rows_ahead = 32;
+
+template <class Rows>
+TILEWORK_HOST_INLINE void prefetch_row(const Rows& from, std::size_t row) {
+  if (row >= from.size) return;
+  const std::size_t pieces = from.column_stride == 1 ? 1 : std::min<std::size_t>(from.width(), 4);
+  for (std::size_t c = 0; c < pieces; ++c) cpu::prefetch<cpu::Level::first>(&from(row, c));
+}
+
+/// Stops before the first index that a table does not hold, and returns where it stopped. A loop
+/// that also reported it would keep only a third as many loads in flight.
 template <class From, class Order, class To>
-void move_on_cpu(const RowMove<From, Order, To> move, Range rows) {
+TILEWORK_NO_INLINE std::size_t move_while_inside(const RowMove<From, Order, To>& unloaded_move,
+                                                 Range rows) {
+  const auto move = with_scalars_loaded(unloaded_move);
+  constexpr bool is_checked = requires { move.from.elements; };
+  const auto from = [&] {
+    if constexpr (is_checked) {
+      return move.from.elements;
+    } else {
+      return move.from;
+    }
+  }();
+  for (std::size_t i = rows.begin; i < rows.end; ++i) {
+    const auto row = static_cast<std::size_t>(move.order(i));
+    if (is_checked && row >= from.size) return i;
+    if (!std::is_same_v<Order, Position<std::size_t>> && i + rows_ahead < rows.end) {
+      prefetch_row(from, static_cast<std::size_t>(move.order(i + rows_ahead)));
+    }
+    for (std::size_t c = 0; c < move.to.width(); ++c) {
+      move.to(i, c) = static_cast<typename To::Element>(from(row, c));
+    }
+  }
+  return rows.end;
+}
+
+template <class From, class Order, class To>
+void move_on_cpu(const RowMove<From, Order, To>& move, Range rows) {
   using Element = typename To::Element;
   if constexpr (std::is_same_v<From, To> && std::is_same_v<Order, Position<std::size_t>> &&
                 std::is_trivially_copyable_v<Element>) {
@@ -54,12 +92,8 @@ void move_on_cpu(const RowMove<From, Order, To> move, Range rows) {
       return;
     }
   }
-  TILEWORK_UNROLL_IN_PART
-  for (std::size_t i = rows.begin; i < rows.end; ++i) {
-    const auto row = move.order(i);
-    for (std::size_t c = 0; c < move.to.width(); ++c) {
-      move.to(i, c) = static_cast<Element>(move.from(row, c));
-    }
+  while ((rows.begin = move_while_inside(move, rows)) < rows.end) {
+    MoveRow<RowMove<From, Order, To>>{move}(rows.begin++);
   }
 }
 
@@ -72,7 +106,7 @@ void move_rows(const Exec& exec, const char* label, const From& from, const Orde
   if constexpr (is_cpu<Exec>) {
     if (veto.is_cast()) return;
     for_each_share(exec, label, workers_for(exec, to.size * to.width(), 4096), to.size,
-                   [&](Range rows) { move_on_cpu(with_scalars_loaded(move), rows); });
+                   [&](Range rows) { move_on_cpu(move, rows); });
   } else {
     queue_move(exec, label, move);
   }
