@@ -2,11 +2,16 @@
 #pragma once
 
 #include <tilework/scan/prefix.hpp>
+#include <tilework/sort/search.hpp>
+#include <tilework/sort/sorts.hpp>
 #include <tilework/sparse/matrix.hpp>
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace tilework {
 namespace detail::crs {
@@ -27,94 +32,95 @@ void require_in_range(const Exec& exec, const char* function, const char* what,
   }
 }
 
-/// Turns the count of each row, and a last element, into offsets. Returns the total.
+/// Turns counts, and a last element, into offsets. Returns the total.
 template <class Exec, class Offsets>
 std::size_t scan_to_offsets(const Exec& exec, const Offsets& offsets) {
   tilework::exclusive_scan(exec, offsets, offsets, value_of<Offsets>{0});
   return tilework::evaluate(exec, tilework::fetch(Kokkos::subview(offsets, offsets.size() - 1)));
 }
 
-/// A triplet within its row. Ties go by position, so that repeats are summed in the caller's order.
-template <class Ordinal, class Offset>
-struct Key {
-  Ordinal column;
-  Offset position;
+/// A row and a column as one number for the radix sort.
+struct PackedCells {
+  using Key = std::uint64_t;
 
-  KOKKOS_INLINE_FUNCTION bool operator<(const Key& other) const {
-    return column != other.column ? column < other.column : position < other.position;
+  int column_bits;
+
+  explicit PackedCells(std::size_t column_count) : column_bits(std::bit_width(column_count)) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Key operator()(std::uint64_t row, std::uint64_t column) const {
+    return row << column_bits | column;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t column(Key key) const {
+    return key & ((Key{1} << column_bits) - 1);
   }
 };
 
-template <class T>
-KOKKOS_INLINE_FUNCTION void sift_down(T* heap, std::size_t size, std::size_t hole, T value) {
-  for (std::size_t child = 2 * hole + 1; child < size; hole = child, child = 2 * hole + 1) {
-    if (child + 1 < size && heap[child] < heap[child + 1]) ++child;
-    if (!(value < heap[child])) break;
-    heap[hole] = heap[child];
-  }
-  heap[hole] = value;
-}
+/// Ordinals of 64 bits may not fit into one number, and take the merge sort.
+struct WideCells {
+  struct Key {
+    std::uint64_t row;
+    std::uint64_t column;
 
-// Kokkos has no sort for one device thread before version 4.
-template <class T>
-KOKKOS_INLINE_FUNCTION void heap_sort(T* items, std::size_t size) {
-  for (std::size_t i = size / 2; i-- > 0;) sift_down(items, size, i, items[i]);
-  for (; size > 1; --size) {
-    const T last = items[size - 1];
-    items[size - 1] = items[0];
-    sift_down(items, size - 1, 0, last);
+    KOKKOS_FORCEINLINE_FUNCTION bool operator<(const Key& other) const {
+      return row != other.row ? row < other.row : column < other.column;
+    }
+  };
+
+  explicit WideCells(std::size_t) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Key operator()(std::uint64_t row, std::uint64_t column) const {
+    return {row, column};
   }
-}
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t column(const Key& key) const { return key.column; }
+};
 
 template <class CrsMatrix, class Exec, class RowsIn, class ColumnsIn, class ValuesIn>
 CrsMatrix assemble(const Exec& exec, std::size_t row_count, std::size_t column_count,
                    const RowsIn& rows, const ColumnsIn& columns, const ValuesIn& values) {
-  using Ordinal = typename CrsMatrix::non_const_ordinal_type;
   using Offsets = typename CrsMatrix::row_map_type::non_const_type;
-  using Offset = value_of<Offsets>;
-  using Keys = Kokkos::View<Key<Ordinal, Offset>*, typename Exec::memory_space>;
+  using Cells = std::conditional_t<sizeof(typename CrsMatrix::non_const_ordinal_type) <= 4,
+                                   PackedCells, WideCells>;
+  using Keys = Kokkos::View<typename Cells::Key*, typename Exec::memory_space>;
   constexpr const char* label = "tilework::sparse::assemble";
+  const std::size_t size = rows.size();
+  const Cells cells(column_count);
 
-  // After the triplets are dealt to their rows, row i lies from bounds(i) to bounds(i + 1).
-  const auto bounds = unset<Offsets>(exec, label, row_count + 2);
-  tilework::fill(exec, bounds, 0);
+  // The sort is stable, so repeats stay in the caller's order.
+  const auto keys = unset<Keys>(exec, label, size);
+  const auto order = unset<Offsets>(exec, label, size);
   Kokkos::parallel_for(
-      label, Rows<Exec>(exec, 0, rows.size()),
-      KOKKOS_LAMBDA(std::size_t i) { Kokkos::atomic_add(&bounds(rows(i) + 1), Offset{1}); });
-  const auto keys = unset<Keys>(exec, label, scan_to_offsets(exec, bounds));
-  Kokkos::parallel_for(
-      label, Rows<Exec>(exec, 0, rows.size()), KOKKOS_LAMBDA(std::size_t i) {
-        const Offset place = Kokkos::atomic_fetch_add(&bounds(rows(i) + 1), Offset{1});
-        keys(place) = {static_cast<Ordinal>(columns(i)), static_cast<Offset>(i)};
+      label, Rows<Exec>(exec, 0, size), KOKKOS_LAMBDA(std::size_t i) {
+        keys(i) = cells(rows(i), columns(i));
+        order(i) = i;
       });
+  tilework::sort_by_key(exec, keys, order);
 
-  const auto offsets = unset<Offsets>(exec, label, row_count + 1);
+  const auto entries_before = unset<Offsets>(exec, label, size + 1);
   Kokkos::parallel_for(
-      label, Rows<Exec>(exec, 0, row_count + 1), KOKKOS_LAMBDA(std::size_t row) {
-        auto* const first = keys.data() + bounds(row);
-        const std::size_t count = bounds(row + 1) - bounds(row);
-        heap_sort(first, count);
-        Offset distinct = 0;
-        for (std::size_t k = 0; k < count; ++k) {
-          if (k == 0 || first[k].column != first[k - 1].column) ++distinct;
-        }
-        offsets(row) = distinct;
+      label, Rows<Exec>(exec, 0, size + 1), KOKKOS_LAMBDA(std::size_t i) {
+        entries_before(i) = i < size && (i == 0 || keys(i - 1) < keys(i)) ? 1 : 0;
       });
-
-  const std::size_t entry_count = scan_to_offsets(exec, offsets);
+  const std::size_t entry_count = scan_to_offsets(exec, entries_before);
   const auto entries = unset<typename CrsMatrix::index_type>(exec, label, entry_count);
   const auto sums = unset<typename CrsMatrix::values_type>(exec, label, entry_count);
   Kokkos::parallel_for(
-      label, Rows<Exec>(exec, 0, row_count), KOKKOS_LAMBDA(std::size_t row) {
-        Offset next = offsets(row);
-        for (Offset k = bounds(row); k < bounds(row + 1); ++k) {
-          if (k == bounds(row) || keys(k).column != keys(k - 1).column) {
-            entries(next) = keys(k).column;
-            sums(next++) = 0;
-          }
-          sums(next - 1) += values(keys(k).position);
+      label, Rows<Exec>(exec, 0, size), KOKKOS_LAMBDA(std::size_t first) {
+        const auto entry = entries_before(first);
+        if (entries_before(first + 1) == entry) return;
+        typename CrsMatrix::non_const_value_type sum = 0;
+        for (std::size_t i = first; i < size && entries_before(i + 1) == entry + 1; ++i) {
+          sum += values(order(i));
         }
+        entries(entry) = cells.column(keys(first));
+        sums(entry) = sum;
       });
+
+  const auto offsets = unset<Offsets>(exec, label, row_count + 1);
+  tilework::lower_bound(exec, keys, tilework::elementwise(cells, positions(row_count + 1), 0),
+                        offsets);
+  Kokkos::parallel_for(
+      label, Rows<Exec>(exec, 0, row_count + 1),
+      KOKKOS_LAMBDA(std::size_t row) { offsets(row) = entries_before(offsets(row)); });
   fence(exec, label);  // The keys go out of scope.
   return CrsMatrix(label, row_count, column_count, entry_count, sums, offsets, entries);
 }

@@ -50,6 +50,19 @@ TYPED_TEST(Assembly, EqualsAnOrderedMapBitForBit) {
   }
 }
 
+TEST(AssemblyOfWideOrdinals, TakesColumnsThatFillTheirType) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  using Matrix =
+      KokkosSparse::CrsMatrix<double, std::int64_t, Exec::device_type, void, std::size_t>;
+  constexpr std::int64_t far = std::int64_t{1} << 62;
+  const auto matrix = sparse::assemble<Matrix>(
+      Exec{}, 6, far + 1, to_device<Exec, int>({5, 0, 5, 5}),
+      to_device<Exec, std::int64_t>({far, 7, 3, far}), to_device<Exec, double>({1, 2, 4, 8}));
+  EXPECT_THAT(to_host(matrix.graph.row_map), ElementsAre(0, 1, 1, 1, 1, 1, 3));
+  EXPECT_THAT(to_host(matrix.graph.entries), ElementsAre(7, 3, far));
+  EXPECT_THAT(to_host(matrix.values), ElementsAre(2, 4, 9));
+}
+
 TYPED_TEST(Assembly, NamesATripletOutsideTheMatrix) {
   const auto assembling = [](const io::Triplets& entries) {
     return [entries] { assembled<TypeParam>(entries); };
