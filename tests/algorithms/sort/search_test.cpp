@@ -40,11 +40,11 @@ void expect_standard_bounds(std::vector<Key> keys, const std::vector<Key>& queri
 
 /// Enough for a guide.
 template <class Exec>
-constexpr std::size_t many = detail::runs_on_host<Exec> ? 9001 : 270001;
+constexpr std::size_t many = detail::runs_on_host<Exec> ? 9001 : 530001;
 
 template <class Exec>
 struct Search : testing::Test {};
-using SearchExecutors = BackendsAnd<Untuned>;
+using SearchExecutors = BackendsAnd<Untuned, Emulated<32>>;
 TYPED_TEST_SUITE(Search, SearchExecutors);
 
 TYPED_TEST(Search, FindsIntegersOfAnySpread) {

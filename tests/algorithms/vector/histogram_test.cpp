@@ -39,6 +39,25 @@ TEST(VectorHistogramUsage, HoldsTheEndOfARangeOfFloatsButNotOfIntegers) {
   EXPECT_THAT(to_host(counts), ElementsAre(3, 2, 3, 2));
 }
 
+TEST(VectorHistogramUsage, PutsFloatsBesideEachEdgeOnTheRightSide) {
+  constexpr int bins = 777;
+  for (const auto& [low, high] : {std::pair(-0.3, 0.7), {1000.1, 1003.3}, {-3e38, 3e38}}) {
+    std::vector<float> values;
+    std::vector<std::uint64_t> expected(bins);
+    for (int edge = 1; edge < bins; ++edge) {
+      auto value = float(low + edge * (high - low) / bins);
+      for (int step = 0; step < 9; ++step) value = std::nextafter(value, float(low));
+      for (int step = 0; step < 19; ++step, value = std::nextafter(value, float(high))) {
+        values.push_back(value);
+        ++expected[int((value - low) * bins / (high - low))];
+      }
+    }
+    const ViewOn<Exec, std::uint64_t> counts("test", bins);
+    histogram(Exec{}, to_device<Exec>(values), counts, low, high);
+    EXPECT_EQ(to_host(counts), expected) << "from " << low;
+  }
+}
+
 TEST(VectorHistogramUsage, RefusesWhatItCannotCount) {
   const auto counts = to_device<Exec, int>({5, 6});
   const auto refusal = throws_about<std::invalid_argument>;

@@ -10,45 +10,61 @@
 #include <tilework/team/prefix.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tilework::detail::sorting {
 
-/// A CPU thread runs many searches side by side, so that their cache misses overlap.
-template <class Exec>
-inline constexpr int searches_each = runs_on_host<Exec> ? 16 : 1;
-
-/// It takes no branch that depends on an element, and stays inside an array that is not sorted.
-template <int Batch, class Sorted, class Rule, class Queries, class Places>
+/// A thread runs `Batch` searches side by side, so that their cache misses overlap. Their queries
+/// lie `Lanes` apart, with those of its neighbours between them. A search takes no branch that
+/// depends on an element, and stays inside an array that is not sorted.
+template <int Batch, int Lanes, class Sorted, class Rule, class Queries, class Places>
 struct Bisection {
   Sorted sorted;
   Rule unloaded_rule;
   Queries queries;
   Places places;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t batch) const {
-    const std::size_t first = batch * Batch;
-    const int count = places.size - first < Batch ? int(places.size - first) : Batch;
+  std::size_t threads() const { return divide_up(places.size, Batch * Lanes) * Lanes; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t thread) const {
+    const std::size_t first = thread / Lanes * Lanes * Batch + thread % Lanes;
+    if (first >= places.size) return;
+    // A GPU takes two instructions for 64 bits.
+    if constexpr (Lanes > 1) {
+      if (sorted.size <= UINT32_MAX) return search<std::uint32_t>(first);
+    }
+    search<std::size_t>(first);
+  }
+
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION void search(std::size_t first) const {
     const Rule rule = unloaded_rule.loaded();
     const Queries own_queries = with_scalars_loaded(queries);
+    const auto exists = [&](int k) { return first + k * Lanes < places.size; };
     auto probes = blank<Pack<decltype(rule.probe(own_queries(0))), Batch>>();
-    std::size_t at[Batch];
-    std::size_t left[Batch];
-    std::size_t longest = 0;  // Only its highest bit matters.
+    Index at[Batch];
+    Index left[Batch];
+    Index longest = 0;  // Only its highest bit matters.
+    TILEWORK_UNROLL
     for (int k = 0; k < Batch; ++k) {
-      probes[k] = rule.probe(own_queries(first + (k < count ? k : 0)));
+      probes[k] = rule.probe(own_queries(exists(k) ? first + k * Lanes : first));
       const Range part = rule.part(probes[k], sorted.size);
-      at[k] = part.begin;
-      longest |= left[k] = part.size();
+      at[k] = Index(part.begin);
+      longest |= left[k] = Index(part.size());
     }
-    for (const std::size_t last = sorted.size - 1; longest != 0; longest /= 2) {
+    for (const auto last = Index(sorted.size - 1); longest != 0; longest /= 2) {
+      TILEWORK_UNROLL
       for (int k = 0; k < Batch; ++k) {
-        const std::size_t half = left[k] / 2;
-        const std::size_t middle = Batch == 1 || at[k] + half < last ? at[k] + half : last;
-        at[k] += (left[k] - half) & -std::size_t{rule.is_before(sorted(middle), probes[k])};
+        const Index half = left[k] / 2;
+        const Index middle = at[k] + half < last ? at[k] + half : last;
+        at[k] += (left[k] - half) & -Index{rule.is_before(sorted(middle), probes[k])};
         left[k] = half;
       }
     }
-    for (int k = 0; k < count; ++k) places(first + k) = static_cast<element_of<Places>>(at[k]);
+    TILEWORK_UNROLL
+    for (int k = 0; k < Batch; ++k) {
+      if (exists(k)) places(first + k * Lanes) = static_cast<element_of<Places>>(at[k]);
+    }
   }
 };
 
@@ -56,9 +72,17 @@ struct Bisection {
 template <class Exec, class Sorted, class Rule, class Queries, class Places>
 void bisect(const Exec& exec, const char* label, const Sorted& sorted, const Rule& rule,
             const Queries& queries, const Places& places) {
-  constexpr int batch = searches_each<Exec>;
-  for_each_index(exec, label, divide_up(places.size, batch),
-                 Bisection<batch, Sorted, Rule, Queries, Places>{sorted, rule, queries, places});
+  constexpr bool is_host = runs_on_host<Exec> && executor_for<Exec> != Executor::gpu;
+  const Bisection<is_host ? 16 : 2, is_host ? 1 : 64, Sorted, Rule, Queries, Places> bisection{
+      sorted, rule, queries, places};
+  if constexpr (is_cpu<Exec>) {
+    const int workers = workers_for(exec, places.size, 256);
+    for_each_share(exec, label, workers, bisection.threads(), [&](Range own) {
+      for (std::size_t batch = own.begin; batch < own.end; ++batch) bisection(batch);
+    });
+  } else {
+    for_each_index(exec, label, bisection.threads(), bisection);
+  }
 }
 
 }  // namespace tilework::detail::sorting

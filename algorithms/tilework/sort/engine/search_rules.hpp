@@ -169,24 +169,25 @@ struct NumberRule {
 };
 
 /// A guide's buckets each need a search, and must pay for two more kernels.
+template <bool IsHost>
 struct GuideTuning {
   static constexpr std::size_t keys_each = 4;
   static constexpr std::size_t queries_each = 8;
-  static constexpr std::size_t least_buckets = 512;
-  static constexpr std::size_t least_gpu_queries = 1 << 18;
+  static constexpr std::size_t least_buckets = IsHost ? 512 : 32;
+  static constexpr std::size_t least_queries = IsHost ? 1 << 12 : 1 << 19;
 };
 
 /// The rule for as many queries as the call's length. It queues a guide where that pays.
 template <class Compared, class Exec, class Sorted>
 NumberRule<Compared> number_rule(Call<Exec>& call, const Sorted& sorted, Bound bound,
                                  SortDirection direction) {
-  using Tuning = GuideTuning;
+  using Tuning = GuideTuning<runs_on_host<Exec>>;
   const NumberOrder<Compared> bits{key_order<Compared>(direction)};
   NumberRule<Compared> rule{bits, bound == Bound::upper, direction == SortDirection::descending};
   const std::size_t count =
       std::min(sorted.size / Tuning::keys_each, call.length() / Tuning::queries_each);
-  if (count < Tuning::least_buckets || sorted.size > UINT32_MAX ||
-      (!runs_on_host<Exec> && call.length() < Tuning::least_gpu_queries)) {
+  if (count < Tuning::least_buckets || call.length() < Tuning::least_queries ||
+      sorted.size > UINT32_MAX) {
     return rule;
   }
   auto* const buckets = call.scratch().template take<decltype(rule.buckets)>(1);

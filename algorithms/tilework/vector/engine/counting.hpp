@@ -130,12 +130,12 @@ void count_by_atomics(const Exec& exec, const char* label, const Job& job) {
 /// take turns, or equal ones would wait for each other.
 struct CpuTables {
   static constexpr int turns = 4;
-  /// More would not stay in the nearest caches if they took turns.
-  static constexpr int most_bins_with_turns = 1 << 12;
+  /// Turns share tables that would otherwise have more cells than this, and leave the cache.
+  static constexpr std::size_t most_cells = 1 << 17;
   static constexpr std::size_t most_counted = UINT32_MAX;
 
   std::size_t pitch;     ///< With room for bin -1, and for a cache line between two threads.
-  std::size_t per_part;  ///< One for each channel, or for each turn of the only one.
+  std::size_t per_part;  ///< One for each channel, or for the turns of the only one.
   std::uint32_t* cells;
 
   std::uint32_t* table(std::size_t part, std::size_t index) const {
@@ -168,8 +168,8 @@ void count_part(const Job job, Range range, const CpuTables& tables, std::size_t
 template <class Exec, class Job>
 void count_on_cpu(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job& job) {
   const std::size_t bins = job.bins.count;
-  const bool takes_turns = Job::channels == 1 && bins <= CpuTables::most_bins_with_turns;
-  CpuTables tables{bins + 17, std::size_t(takes_turns ? CpuTables::turns : Job::channels), nullptr};
+  const auto for_turns = std::clamp<std::size_t>(CpuTables::most_cells / bins, 1, CpuTables::turns);
+  CpuTables tables{bins + 17, Job::channels == 1 ? for_turns : Job::channels, nullptr};
   const std::size_t parts =
       std::max<std::size_t>(workers_for(exec, job.size, std::max<std::size_t>(bins, 1 << 15)),
                             divide_up(job.size, CpuTables::most_counted));
