@@ -100,6 +100,26 @@ TEST(RowCompactionUsage, TakesFlagsAndLeavesItsCountOnTheDevice) {
   EXPECT_THAT(to_host(count), ElementsAre(2));
 }
 
+void run_manual_example() {
+  const Exec exec;
+  const auto x = numbered_table<Triples<Exec>>(4);
+  const auto id = to_device<Exec, int>({10, 11, 12, 13});
+  const auto is_alive = to_device<Exec, char>({1, 0, 0, 0});
+  const Triples<Exec> new_x("test", 2);
+  const ViewOn<Exec, int> new_id("test", 2);
+  std::size_t kept = 0;
+
+  const auto is_above = KOKKOS_LAMBDA(tilework::RowView<double> row) { return row[2] > 200; };
+  kept = tilework::copy_if(exec, std::tie(x, id), std::tie(new_x, new_id), is_above);
+  EXPECT_EQ(kept, 2U);
+  EXPECT_THAT(to_host(new_id), ElementsAre(12, 13));
+  kept = tilework::copy_if(exec, x, new_x, is_alive);
+  EXPECT_EQ(kept, 1U);
+  EXPECT_THAT(row_numbers(new_x, 2), ElementsAre(0, 3));
+}
+
+TEST(RowCompactionUsage, DoesWhatTheManualSays) { run_manual_example(); }
+
 TEST(RowCompactionUsage, RefusesOtherShapesAndOverlap) {
   const auto refusal = [](const char* words) {
     return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(words));
