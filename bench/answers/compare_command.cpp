@@ -87,7 +87,8 @@ void print_comparison(std::ostream& out, Comparison comparison, const CompareOpt
   out << counted(comparison.cases.size(), "case") << ": " << join(counts, ", ") << " (threshold "
       << options.threshold_percent << "%, confidence " << options.confidence_percent << "%)\n";
   if (comparison.count(Change::cannot_tell) > 0) {
-    out << "More rounds, a quieter machine or a wider --threshold would decide more cases.\n";
+    out << "More rounds or paired_seconds, a quieter machine or a wider --threshold would decide "
+           "more cases.\n";
   }
 }
 

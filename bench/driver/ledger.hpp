@@ -22,6 +22,7 @@ class Ledger {
 
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] const Row& row(std::size_t index) const { return rows_[index]; }
+  [[nodiscard]] Report whole_report() const;
   /// Neither failed nor skipped.
   [[nodiscard]] bool is_live(std::size_t index) const { return !omissions_.contains(index); }
 
@@ -41,7 +42,6 @@ class Ledger {
 
  private:
   [[nodiscard]] Report report_of(const std::set<std::size_t>& indices) const;
-  [[nodiscard]] Report whole_report() const;
   [[nodiscard]] bool journal_suffices() const;
   void take_over(const Report& earlier);
 

@@ -75,15 +75,12 @@ class Planner {
   }
 
  private:
-  /// "vector.*" stands for all that start alike.
   void add_workloads(const Entry& entry, const std::string& name) {
-    const bool is_family = name.ends_with('*');
-    const std::string start = name.substr(0, name.size() - 1);
     std::vector<std::string> known;
     bool is_found = false;
     for (const WorkloadInfo& workload : allocation_.catalogue.workloads) {
       known.push_back(workload.name);
-      if (is_family ? !workload.name.starts_with(start) : workload.name != name) continue;
+      if (!means_workload(name, workload.name)) continue;
       is_found = true;
       add_workload(entry, workload);
     }
@@ -209,6 +206,11 @@ class Planner {
 
 }  // namespace
 
+bool means_workload(const std::string& name, const std::string& workload) {
+  return name.ends_with('*') ? workload.starts_with(name.substr(0, name.size() - 1))
+                             : workload == name;
+}
+
 std::vector<std::string> resolve_backends(const Values& names, const Catalogue& catalogue) {
   std::vector<std::string> chosen;
   for (const std::string& backend : catalogue.backends) {
@@ -230,22 +232,20 @@ std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& alloca
   refuse(suite.path, error.what());
 }
 
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, WorkerProcess& worker) {
-  for (PlannedCase& planned : cases) {
-    if (!planned.not_applicable.empty()) continue;
-    Request request;
-    request.action = Request::Action::cost;
-    request.problem = planned.values;
-    const Reply reply = worker.ask(request, Measure{}.timeout_seconds);
-    const std::string place = suite.path + ": " + planned.place + ": " +
-                              problem_name(planned.id.workload, planned.id.axes);
-    if (reply.kind == "not_applicable") {
-      planned.not_applicable = reply.reason;
-    } else if (!reply.kind.empty()) {
-      refuse(place, reply.reason);
-    }
-    planned.cost = {reply.bytes, reply.memory};
+void add_cost(PlannedCase& planned, const Suite& suite, WorkerProcess& worker) {
+  if (!planned.not_applicable.empty()) return;
+  Request request;
+  request.action = Request::Action::cost;
+  request.problem = planned.values;
+  const Reply reply = worker.ask(request, Measure{}.timeout_seconds);
+  const std::string place =
+      suite.path + ": " + planned.place + ": " + problem_name(planned.id.workload, planned.id.axes);
+  if (reply.kind == "not_applicable") {
+    planned.not_applicable = reply.reason;
+  } else if (!reply.kind.empty()) {
+    refuse(place, reply.reason);
   }
+  planned.cost = {reply.bytes, reply.memory};
 }
 
 }  // namespace tilework::bench

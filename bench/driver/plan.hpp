@@ -16,6 +16,7 @@ struct PlannedCase {
   Case values;
   std::map<std::string, std::string> files;  // the path of each, by its name in the suite
   std::string place;                         // of its entry in the suite
+  std::string lender;  // the worker that has its workload, unless that is the run's own
   std::string call;
   bool own_threads = false;
   int gpu = -1;  // index among the visible ones
@@ -34,6 +35,9 @@ struct Allocation {
   int threads = 1;        // for OpenMP, unless the suite says
 };
 
+/// "vector.*" stands for all that start alike.
+bool means_workload(const std::string& name, const std::string& workload);
+
 /// The built backends that `names` ask for, with "gpu" resolved; all of them for no names.
 std::vector<std::string> resolve_backends(const Values& names, const Catalogue& catalogue);
 
@@ -41,7 +45,7 @@ std::vector<std::string> resolve_backends(const Values& names, const Catalogue& 
 /// BadInput with the file, the place and the cause.
 std::vector<PlannedCase> plan_cases(const Suite& suite, const Allocation& allocation);
 
-/// Asks the worker what each case costs. Throws BadInput for one that it refuses.
-void add_costs(std::vector<PlannedCase>& cases, const Suite& suite, WorkerProcess& worker);
+/// Asks the worker what the case costs. Throws BadInput if it refuses it.
+void add_cost(PlannedCase& planned, const Suite& suite, WorkerProcess& worker);
 
 }  // namespace tilework::bench

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <list>
 #include <optional>
 #include <tuple>
 
+#include "answers/undecided.hpp"
 #include "driver/gpu_monitor.hpp"
 #include "driver/inputs.hpp"
 #include "driver/order.hpp"
@@ -44,6 +46,7 @@ Request measure_request(const PlannedCase& planned) {
 PlannedCase copy_like(PlannedCase planned, std::size_t bytes) {
   constexpr double longest_seconds = 0.02;
   planned.own_threads = false;
+  planned.lender.clear();
   planned.sample_seconds = std::min(planned.sample_seconds / 2, longest_seconds);
   Case& c = planned.values;
   c.workload = copy_limit_workload;
@@ -88,15 +91,16 @@ class Sampler {
     }
   }
 
-  /// Adds the names of the cases that need a sample in this round.
-  void start_round(int round, std::set<std::string>& wanted) {
+  /// Adds the names of the cases that need a sample in this round. After the rounds that all get,
+  /// `goes_on` chooses them.
+  void start_round(int round, const std::function<bool(const Row&)>& goes_on,
+                   std::set<std::string>& wanted) {
     round_ = round;
     for (std::size_t index = 0; index < cases_.size(); ++index) {
       const Row& row = ledger_.row(index);
       // After a kill, one run may be a sample ahead of another.
       const bool is_ahead = std::ssize(row.samples) > round;
-      if (is_ahead || (is_due(index) && (round < measure_.rounds ||
-                                         relative_uncertainty(row.samples) > measure_.precision))) {
+      if (is_ahead || (is_due(index) && (round < measure_.rounds || goes_on(row)))) {
         wanted.insert(row.name);
       }
     }
@@ -134,7 +138,10 @@ class Sampler {
 
   [[nodiscard]] bool lacks_copy(std::size_t index) const {
     const Row& row = ledger_.row(index);
-    return !check_only_ && ledger_.is_live(index) && row.bytes > 0 &&
+    // Samples of one round are compared with each other, so further copies would decide nothing.
+    const bool has_enough =
+        measure_.paired_seconds > 0 && std::ssize(row.copy_samples) >= measure_.rounds;
+    return !check_only_ && !has_enough && ledger_.is_live(index) && row.bytes > 0 &&
            row.copy_samples.size() < row.samples.size() && std::ssize(row.copy_samples) <= round_;
   }
 
@@ -221,8 +228,11 @@ class Sampler {
   /// Launches a worker if there is none that suits the case.
   Reply ask(const PlannedCase& planned, const Request& request) {
     const auto start = std::chrono::steady_clock::now();
-    if (!worker_ || !worker_->is_usable() || has_own_threads_ != planned.own_threads) {
-      worker_.emplace(program_, place_worker(planned, allocation_, ledger_.context().local_ranks));
+    if (!worker_ || !worker_->is_usable() || has_own_threads_ != planned.own_threads ||
+        lender_ != planned.lender) {
+      lender_ = planned.lender;
+      worker_.emplace(lender_.empty() ? program_ : lender_,
+                      place_worker(planned, allocation_, ledger_.context().local_ranks));
       has_own_threads_ = planned.own_threads;
     }
     Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds);
@@ -249,7 +259,29 @@ class Sampler {
   int round_ = 0;
   std::optional<WorkerProcess> worker_;
   bool has_own_threads_ = false;
+  std::string lender_;
 };
+
+bool has_another_round(int round, const Measure& measure, const std::vector<Ledger>& ledgers) {
+  double seconds = 0;
+  for (const Ledger& ledger : ledgers) seconds += ledger.context().measured_seconds;
+  return round < measure.max_rounds || (round < most_rounds && seconds < measure.paired_seconds);
+}
+
+/// One worker's cases go on until they are precise, and those of several until they are decided
+/// against the first worker.
+std::function<bool(const Row&)> reason_to_go_on(int round, const Measure& measure,
+                                                const std::vector<Ledger>& ledgers) {
+  if (measure.paired_seconds == 0) {
+    return [&](const Row& row) { return relative_uncertainty(row.samples) > measure.precision; };
+  }
+  if (!is_time_to_look(round, measure.rounds)) return [](const Row& /*row*/) { return true; };
+  std::set<std::string> undecided;
+  const Report first = ledgers.front().whole_report();
+  for (std::size_t i = 1; i < ledgers.size(); ++i)
+    add_undecided(first, ledgers[i].whole_report(), undecided);
+  return [undecided](const Row& row) { return undecided.contains(row.name); };
+}
 
 }  // namespace
 
@@ -263,9 +295,12 @@ void measure_in_rounds(const std::vector<Run>& runs, std::vector<Ledger>& ledger
       if (std::find(places.begin(), places.end(), place) == places.end()) places.push_back(place);
     }
   }
-  for (int round = 0; round < runs.at(0).suite.measure.max_rounds; ++round) {
+  const Measure& measure = runs.at(0).suite.measure;
+  for (int round = 0; has_another_round(round, measure, ledgers); ++round) {
+    const auto goes_on = reason_to_go_on(round, measure, ledgers);
     std::set<std::string> wanted;
-    for (Sampler& sampler : samplers) sampler.start_round(round, wanted);
+    for (Sampler& sampler : samplers) sampler.start_round(round, goes_on, wanted);
+    if (wanted.empty()) break;
     for (const Place& place : turned(places, round)) {
       for (Sampler& sampler : samplers) sampler.sample_place(place, wanted);
     }

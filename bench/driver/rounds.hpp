@@ -17,9 +17,9 @@ struct Run {
   std::vector<PlannedCase> cases;
 };
 
-/// Goes on until every case is precise enough or out of rounds, or the time is up. Each run has
-/// its ledger. Several runs take turns launch by launch, so that the machine's drift hits them
-/// alike, and a case goes on in all of them while any needs it.
+/// Goes on until every case is precise enough, decided or out of rounds, or the time is up. Each
+/// run has its ledger. Several runs take turns launch by launch, so that the machine's drift hits
+/// them alike, and a case goes on in all of them while any needs it.
 void measure_in_rounds(const std::vector<Run>& runs, std::vector<Ledger>& ledgers);
 
 }  // namespace tilework::bench

@@ -15,6 +15,7 @@
 #include "driver/rank.hpp"
 #include "driver/report_paths.hpp"
 #include "driver/rounds.hpp"
+#include "driver/shipped_worker.hpp"
 #include "driver/turn.hpp"
 #include "model/dates.hpp"
 #include "model/errors.hpp"
@@ -64,7 +65,7 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   Run run;
   auto& [program, suite, context, allocation, cases] = run;
   program = find_worker(worker_option);
-  suite = read_suite(find_suite(options.suite));
+  suite = read_suite(find_suite(options.suite), options.workers.size() > 1);
   suite.backends.place = suite.path + ": backends";
   if (!options.backends.empty()) suite.backends = {"--backend", options.backends};
   if (!options.filter.empty()) suite.filter = options.filter;
@@ -73,6 +74,7 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   const Turn turn(context, false);
   WorkerProcess worker(program, {});
   allocation.catalogue = read_catalogue(worker, program);
+  ShippedWorker shipped(suite, program, allocation.catalogue);
   allocation.resources = find_resources();
   allocation.threads = io::detail::default_threads(allocation.resources.allowance);
   suite.backends.items = resolve_backends(suite.backends, allocation.catalogue);
@@ -90,10 +92,14 @@ Run prepare_run(const RunOptions& options, const std::string& worker_option,
   context.suite = resolved_suite(suite);
 
   cases = plan_cases(suite, allocation);
-  add_costs(cases, suite, worker);
+  shipped.take_cases(suite, cases);
+  for (PlannedCase& planned : cases) {
+    if (planned.lender.empty()) add_cost(planned, suite, worker);
+  }
   if (context.ranks == 1) refuse_obstacles(run, options.dry_run);
   context.inputs = input_fingerprints(cases);
   context.flags = find_flags(cases, allocation, context);
+  shipped.add_flag(context.flags);
   if (suite.check_only) {
     context.flags.push_back({"check_only", "the run only checked results, and times first calls"});
   }

@@ -109,10 +109,9 @@ void read_inheritable(const Section& section, Entry& entry) {
   }
 }
 
-Measure read_measure(const Section& section) {
-  constexpr double most_rounds = 1000;
-  section.allow_only(
-      {"rounds", "max_rounds", "precision", "seconds", "sample_seconds", "timeout_seconds"});
+Measure read_measure(const Section& section, bool is_paired) {
+  section.allow_only({"rounds", "max_rounds", "precision", "seconds", "sample_seconds",
+                      "timeout_seconds", "paired_seconds"});
   Measure measure;
   section.read("max_rounds", measure.max_rounds, 1, most_rounds);
   measure.rounds = std::min(measure.rounds, measure.max_rounds);
@@ -124,8 +123,15 @@ Measure read_measure(const Section& section) {
   }
   section.read("precision", measure.precision, 0, 1);
   section.read("seconds", measure.seconds, shortest_seconds, 1e6);
-  section.read("sample_seconds", measure.sample_seconds, shortest_seconds, 3600);
   section.read("timeout_seconds", measure.timeout_seconds, shortest_seconds, 1e6);
+  // A suite that says when a case is done is taken at its word.
+  if (section.has("rounds") || section.has("max_rounds") || section.has("precision"))
+    measure.paired_seconds = 0;
+  section.read("paired_seconds", measure.paired_seconds, 0, 1e6);
+  if (!is_paired) measure.paired_seconds = 0;
+  // Most noise lies between launches, so many short samples decide more than a few long ones.
+  if (measure.paired_seconds > 0) measure.sample_seconds = 0.01;
+  section.read("sample_seconds", measure.sample_seconds, shortest_seconds, 3600);
   return measure;
 }
 
@@ -168,7 +174,7 @@ double least_case_count(const Entry& entry) {
   return count;
 }
 
-Suite read_document(const Json& document, const std::string& path) try {
+Suite read_document(const Json& document, const std::string& path, bool is_paired) try {
   const Section top(document, "");
   if (top.has("version") && top.at("version") != 1) {
     refuse("version",
@@ -189,7 +195,7 @@ Suite read_document(const Json& document, const std::string& path) try {
   require_known("devices", "value", top.text("devices", "own"), {"own", "all"});
   suite.all_devices = top.text("devices", "own") == "all";
   suite.check_only = top.flag("check_only");
-  suite.measure = read_measure(top.section("measure"));
+  suite.measure = read_measure(top.section("measure"), is_paired && !suite.check_only);
 
   Entry inherited;
   inherited.caches.items = {"warm"};
@@ -221,8 +227,8 @@ void require_few_cases(const std::string& place, double count) {
          "the suite expands to more than the limit of " + number_text(most_cases) + " cases");
 }
 
-Suite read_suite(const std::string& path) {
-  return read_document(read_json(path, largest_suite_mebibytes), path);
+Suite read_suite(const std::string& path, bool is_paired) {
+  return read_document(read_json(path, largest_suite_mebibytes), path, is_paired);
 }
 
 std::string resolved_suite(const Suite& suite) {
@@ -233,6 +239,8 @@ std::string resolved_suite(const Suite& suite) {
   document.emplace("cache", "warm");
   document.emplace("devices", "own");
   document["measure"] = suite.measure;
+  if (suite.measure.paired_seconds > 0)
+    document["measure"]["paired_seconds"] = suite.measure.paired_seconds;
   return format_json(document);
 }
 

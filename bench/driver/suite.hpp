@@ -9,6 +9,7 @@
 namespace tilework::bench {
 
 inline constexpr std::size_t largest_suite_mebibytes = 1;
+inline constexpr int most_rounds = 1000;
 inline constexpr double most_cases = 10'000;
 
 /// The value or list under one key, as text.
@@ -24,6 +25,7 @@ struct Measure {
   double seconds = 1e6;
   double sample_seconds = 0.05;
   double timeout_seconds = 300;
+  double paired_seconds = 270;  // for the undecided cases of several workers; 0 for one worker
 };
 
 /// Least values; 0 expects nothing.
@@ -63,8 +65,8 @@ struct Suite {
 /// Throws BadInput if `count` passes the limit.
 void require_few_cases(const std::string& place, double count);
 
-/// Throws BadInput with the file, the place and the cause.
-Suite read_suite(const std::string& path);
+/// Throws BadInput with the file, the place and the cause. A paired run has several workers.
+Suite read_suite(const std::string& path, bool is_paired = false);
 
 /// The document with its defaults, and the backends and filter that `suite` has now.
 std::string resolved_suite(const Suite& suite);

@@ -3,6 +3,9 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <utility>
 
 #include "model/protocol.hpp"
 
@@ -17,12 +20,12 @@ int variable(const char* name) {
 
 Catalogue pretended_catalogue() {
   Catalogue catalogue;
-  catalogue.backends = {"cuda"};
+  catalogue.backends = {variable("ON_CPU") != 0 ? "serial" : "cuda"};
   catalogue.workloads = {{copy_limit_workload,
                           "",
                           {{"u8", 1}},
                           {{"size", Axis::Kind::count, "4xLLC", 0, 0, {}}},
-                          {{"tilework", "cuda", "u8", "", false, false}}}};
+                          {{"tilework", catalogue.backends[0], "u8", "", false, false}}}};
   catalogue.gpu_cache_bytes = 1000;
   for (int gpu = 0; gpu < variable("GPUS"); ++gpu) {
     catalogue.gpus.push_back({"Pretended", "GPU-" + std::to_string(gpu), "API 1", 1'000'000});
@@ -42,6 +45,12 @@ int main() {
     reply.time =
         1000.0 * (variable("KOKKOS_DEVICE_ID") + 1) + static_cast<double>(request.evicted_bytes);
     if (variable("NOISY") != 0) reply.time *= 1 + getpid() % 1000;
+    // Noise in the case of this size alone, which is the same from run to run of a test.
+    if (std::cmp_equal(request.problem.size, variable("NOISY_SIZE")) &&
+        request.action == Request::Action::measure) {
+      std::ofstream("samples", std::ios::app) << '.';
+      reply.time *= 1 + 0.04 * static_cast<double>(std::filesystem::file_size("samples") % 11);
+    }
     driver.send(reply);
     // A crash of the whole job, once the driver has saved so many samples.
     static int samples = 0;

@@ -123,6 +123,46 @@ TEST_F(Running, LetsSeveralWorkersTakeTurns) {
   EXPECT_EQ(run("--worker other -o ./out.json"), 2);
 }
 
+TEST_F(Running, TwoWorkersGoOnWithTheCasesThatAreUndecided) {
+  worker = PRETENDED_GPUS;
+  const auto samples = [&](const std::string& measure) {
+    folder.write("samples", "");
+    write_suite(R"({"workload": "memory.copy", "size": [10, 20, 30]})", "", measure);
+    EXPECT_EQ(run("--worker '" + worker + "' -o new.json", "GPUS=1 NOISY_SIZE=20"), 0) << output;
+    EXPECT_EQ(report().rows.at(1).samples.size(), report("new.json").rows.at(1).samples.size());
+    return std::pair(report().rows.at(0).samples.size(), report().rows.at(1).samples.size());
+  };
+  EXPECT_THAT(samples(R"("timeout_seconds": 9)"), testing::Pair(5, testing::Gt(15)));
+  EXPECT_EQ(report().rows.at(1).copy_samples.size(), 5);
+  EXPECT_EQ(shell("'" DRIVER "' compare out.json new.json"), 0) << output;
+  EXPECT_THAT(samples(R"("rounds": 4)"), testing::Pair(4, 4));
+  EXPECT_THAT(samples(R"("max_rounds": 7, "paired_seconds": 0.001)"), testing::Pair(5, 7));
+}
+
+TEST_F(Running, TakesWhatAWorkerLacksFromTheShippedOne) {
+  // In this installation the faulty worker is the shipped one, and the user's has only a copy.
+  folder.write("own", "#!/bin/sh\nexec '" PRETENDED_GPUS "' \"$@\"\n");
+  ASSERT_EQ(shell("mkdir bin old && cp '" DRIVER "' bin && cp own old/tilework-worker && "
+                  "chmod +x own old/* && ln -s '" FAULTY_WORKER "' bin/tilework-worker"),
+            0);
+  const auto run_with = [&](const std::string& program) {
+    return shell(R"(env -i LD_LIBRARY_PATH="$LD_LIBRARY_PATH" ON_CPU=1 )"
+                 "bin/tilework-bench run suite.json -o out.json --worker " +
+                 program);
+  };
+  write_suite(R"({"workload": ["memory.copy", "test.pro*"], "size": 10})");
+  ASSERT_EQ(run_with("own"), 0) << output;
+  EXPECT_EQ(report().rows.at(0).time(), 1000);
+  EXPECT_EQ(report().rows.at(1).workload, "test.probe");
+  EXPECT_EQ(probes().size(), 2);
+  EXPECT_THAT(output, HasSubstr("the shipped worker runs test.probe"));
+  EXPECT_EQ(report().context.inputs.size(), 1);
+
+  EXPECT_EQ(run_with("old/tilework-worker"), 2) << output;
+  write_suite(R"({"workload": "test.absent"})");
+  EXPECT_EQ(run_with("own"), 2) << output;
+}
+
 TEST_F(Running, PinsOursAndGivesAPeersThreadsTheSameCores) {
   const int cores = find_resources().allowance.usable_cores;
   write_suite(R"({"workload": "test.probe", "impl": "all"})",

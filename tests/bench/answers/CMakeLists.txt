@@ -7,10 +7,12 @@ add_test(NAME answers_test COMMAND answers_test --gtest_brief=1)
 
 add_executable(simulate_fleet simulate_fleet.cpp)
 target_link_libraries(simulate_fleet PRIVATE tilework_bench_model)
-add_executable(history_trials history_trials.cpp)
-target_link_libraries(history_trials PRIVATE tilework_bench_answers)
+foreach(trials IN ITEMS history_trials paired_trials)
+  add_executable(${trials} ${trials}.cpp)
+  target_link_libraries(${trials} PRIVATE tilework_bench_answers)
+endforeach()
 
-foreach(target IN ITEMS answers_test simulate_fleet history_trials)
+foreach(target IN ITEMS answers_test simulate_fleet history_trials paired_trials)
   tilework_host_program_flags(${target} 0)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
 endforeach()
@@ -19,5 +21,5 @@ add_executable(trial_worker EXCLUDE_FROM_ALL trial_workload.cpp)
 tilework_program_flags(trial_worker)
 target_link_libraries(trial_worker PRIVATE tilework::bench)
 
-set_target_properties(answers_test simulate_fleet history_trials trial_worker PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+set_target_properties(answers_test simulate_fleet history_trials paired_trials trial_worker
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)

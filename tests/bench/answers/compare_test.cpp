@@ -1,5 +1,6 @@
 // Checks compare's verdicts on reports whose true changes are known, and its error rates.
 #include "answers/comparison.hpp"
+#include "paired_simulation.hpp"
 #include "scratch.hpp"
 
 namespace tilework::bench::simulation {
@@ -26,6 +27,23 @@ class CompareCommand : public Scratch {
   Noise noise{2};
   CompareOptions options;
 };
+
+TEST_F(CompareCommand, SamplingOnDecidesMoreCasesWithoutMoreFalseAlarms) {
+  constexpr int trials = 20;
+  std::size_t undecided_at_first = 0;
+  std::size_t undecided = 0;
+  int alarms = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    undecided_at_first +=
+        PairedRun{.cases = 8, .samples = 0}.play(noise).count(Change::cannot_tell);
+    const Comparison comparison = PairedRun{.cases = 8}.play(noise);
+    undecided += comparison.count(Change::cannot_tell);
+    alarms += comparison.count(Change::slower) > 0;
+  }
+  EXPECT_GT(undecided_at_first, trials * 8 / 2);
+  EXPECT_LT(undecided, trials * 8 / 50);
+  EXPECT_LE(alarms, trials / 20);
+}
 
 TEST_F(CompareCommand, GivesEachVerdictItsExitCode) {
   struct Expected {
