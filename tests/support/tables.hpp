@@ -14,7 +14,7 @@ inline int cell(std::size_t row, std::size_t column) { return int(row * 100 + co
 /// A contiguous `Table` of `cell`s. `extents` are those that its type does not give.
 template <class Table, class... Extents>
 Table numbered_table(Extents... extents) {
-  const Table table(Kokkos::view_alloc("test", Kokkos::WithoutInitializing), extents...);
+  Table table(Kokkos::view_alloc("test", Kokkos::WithoutInitializing), extents...);
   std::vector<typename Table::value_type> cells(table.size());
   for (std::size_t r = 0; r < table.extent(0); ++r) {
     for (std::size_t c = 0; c < table.extent(1); ++c) {

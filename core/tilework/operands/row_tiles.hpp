@@ -67,9 +67,10 @@ struct MoveTiles {
     TILEWORK_UNROLL
     for (int k = 0; k < batch; ++k) places[k] = move.place(first + own(k) / per_row);
     const auto has_place = [&](int k) { return !Move::skips_rows || places[k] < move.to.size; };
-    const std::size_t left = IsByRow ? 1 : move.to.width() - first_column;
+    const std::size_t left = move.to.width() - first_column;
+    const unsigned passes = IsByRow ? 1 : unsigned(left < tile_columns ? left : tile_columns);
     TILEWORK_NO_UNROLL
-    for (unsigned c = 0; c < tile_columns && c < left; ++c) {
+    for (unsigned c = 0; c < passes; ++c) {
       const auto column = [&](int k) { return IsByRow ? own(k) % per_row : first_column + c; };
       Element values[batch];
       TILEWORK_UNROLL

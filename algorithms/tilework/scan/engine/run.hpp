@@ -14,7 +14,7 @@ namespace tilework::detail::scan {
 /// The node of an input whose elements go into `Out`, an array, or nowhere if that is void.
 template <class Out = void, class Exec, class In>
 auto source_of(Call<Exec>& call, const In& in, Role role) {
-  const auto source = call.template input<stored_in<Out>>(in, role);
+  auto source = call.template input<stored_in<Out>>(in, role);
   static_assert(!decltype(source)::is_scalar, "An input of a scan is a vector, not a scalar.");
   return source;
 }
