@@ -91,10 +91,15 @@ auto sample(const Order order, const typename Order::Key* keys, std::size_t size
   }
   const Bits low = std::max(halves[0].low, halves[1].low);
   const Bits high = std::min(halves[0].high, halves[1].high);
-  if (low >= high || halves[0].is_sorted) return Survey<Bits>{low, low, true};
-  const Bits margin = std::max<Bits>(Bits(high - low) / 8, 100);
-  return Survey<Bits>{Bits(low - std::min(low, margin)),
-                      Bits(high + std::min<Bits>(all_bits<Bits> - high, margin)), false};
+  return Survey<Bits>{low, high, low >= high || halves[0].is_sorted};
+}
+
+/// A sample's range, with room for the keys that lie just outside.
+template <class Bits>
+Survey<Bits> widened(const Survey<Bits>& range) {
+  const Bits margin = std::max<Bits>(range.span() / 8, 100);
+  return {Bits(range.low - std::min(range.low, margin)),
+          Bits(range.high + std::min<Bits>(all_bits<Bits> - range.high, margin)), false};
 }
 
 /// Gives each key a bucket, in the order of the keys. Those outside the range get the first or
@@ -108,19 +113,18 @@ class Digits {
   static constexpr int coarse_bits = 19;
 
  public:
-  /// The range holds at least two values, and `most` is from 8 to 8191.
+  /// The range holds at least two values, and `most` is from 8 to 8191. If there are no more
+  /// values than that, each has a bucket of its own.
   Digits(const Survey<Bits>& range, std::size_t most)
       : low_(range.low),
         high_(range.high),
         shift_(std::countl_zero(Wide{range.span()})),
-        is_exact_(range.span() < most),
-        scale_(is_exact_ ? std::bit_floor(std::uint32_t(range.span())) * 2
-                         : (std::uint32_t(most) << coarse_bits) / (coarse(position(high_)) + 1)) {}
+
+        scale_(range.span() < most
+                   ? std::bit_floor(std::uint32_t(range.span())) * 2
+                   : (std::uint32_t(most) << coarse_bits) / (coarse(position(high_)) + 1)) {}
 
   std::size_t count() const { return bucket(position(high_)) + std::size_t{1}; }
-
-  /// Whether each value of the range has a bucket of its own.
-  bool is_exact() const { return is_exact_; }
 
   /// The leading bits of a key's distance from the range's start. It must lie in the range.
   TILEWORK_HOST_INLINE std::uint32_t position(Bits bits) const {
@@ -155,9 +159,12 @@ class Digits {
   Bits low_;
   Bits high_;
   int shift_;
-  bool is_exact_;
+
   std::uint32_t scale_;
 };
+
+template <class Order>
+using DigitsOf = Digits<typename Order::Bits>;
 
 }  // namespace tilework::detail::sorting
 TILEWORK_END_CPU_CODE

@@ -4,7 +4,7 @@
 // pairs are gathered in the order of the words, and the few that tie in those bits are put right.
 #pragma once
 
-#include <tilework/sort/engine/cpu/digits.hpp>
+#include <tilework/sort/engine/cpu/floats.hpp>
 #include <tilework/sort/engine/cpu/words.hpp>
 #include <tilework/sort/engine/job.hpp>
 
@@ -31,18 +31,25 @@ void copy_pairs(Pairs<Key, Value> from, Pairs<Key, Value> to, std::size_t size) 
   }
 }
 
-template <class Order, class Value>
+template <class Key, class Value>
 class LeafSorter {
-  using Key = typename Order::Key;
-  using Bits = typename Order::Bits;
   using Data = Pairs<Key, Value>;
   using Run = WordSorter::Run;
   static constexpr bool has_values = Data::has_values;
 
  public:
+  /// Pairs lie in `from`, which is one of the other two, and are wanted in `home`.
+  struct Places {
+    Data from;
+    Data home;
+    Data spare;
+    std::size_t size;
+  };
+
   /// Sorts up to `most_ranked` pairs, perhaps in place, by counting the keys below each.
+  template <class Order>
   TILEWORK_ROW_LOOP static void rank(const Order order, Data from, Data to, std::size_t size) {
-    using Signed = std::conditional_t<sizeof(Bits) == 8, std::int64_t, std::int32_t>;
+    using Signed = std::conditional_t<sizeof(Key) == 8, std::int64_t, std::int32_t>;
     using Row = cpu::Simd<Signed>;
     constexpr std::size_t lanes = sizeof(Row) / sizeof(Signed);
     constexpr std::size_t most = CpuTuning::most_ranked;
@@ -74,9 +81,12 @@ class LeafSorter {
     }
   }
 
-  /// Sorts up to `largest_leaf` pairs from `from`, which is `home` or `spare`, into `home`.
-  TILEWORK_NO_INLINE void sort(const Order order, Data from, Data home, Data spare,
-                               std::size_t size, const Survey<Bits>& range) {
+  /// Sorts up to `largest_leaf` pairs.
+  template <class Order>
+  TILEWORK_NO_INLINE void sort(const Order order, const Places& places, const Survey<Key>& range) {
+    const auto [from, home, spare, size] = places;
+    // After a split, the next leaf lies behind this one, and neither it nor the home is in the
+    // cache.
     Wanted wanted[4];
     if (from.keys != home.keys) {
       wanted[0] = {home.keys, size * sizeof(Key)};
@@ -86,16 +96,20 @@ class LeafSorter {
         wanted[3] = {from.values + size, size * sizeof(Value)};
       }
     }
-    std::size_t pending = sort_once(order, from, home, spare, size, range, pending_, wanted);
+    std::size_t pending = 0;
+    with_even_spread(order, range, from.keys, size, [&](const auto& spread, const auto& own) {
+      pending = sort_once(order, spread, own, places, pending_, wanted);
+    });
     while (pending != 0) {
       const Run run = pending_[--pending];
       const Data part = after(home, run.begin);
       const std::size_t length = run.end - run.begin;
       if (length <= CpuTuning::most_ranked) {
-        rank(order, part, part, length);
+        if (find_descent(order, part.keys, 1, length) != length) rank(order, part, part, length);
       } else if (const auto own = survey(order, part.keys, length); !own.is_sorted) {
         Run* const found = pending_ + pending;
-        const std::size_t count = sort_once(order, part, part, spare, length, own, found, {});
+        const std::size_t count =
+            sort_once(order, order, own, {part, part, spare, length}, found, {});
         for (std::size_t i = 0; i < count; ++i) {
           found[i] = {run.begin + found[i].begin, run.begin + found[i].end};
         }
@@ -105,11 +119,15 @@ class LeafSorter {
   }
 
  private:
-  /// Leaves the pairs in `home`, sorted but for the runs that it lists. Returns their number.
-  TILEWORK_ROW_LOOP std::size_t sort_once(const Order order, Data from, Data home, Data spare,
-                                          std::size_t size, const Survey<Bits>& range, Run* runs,
+  /// Leaves the pairs at home, sorted but for the runs that it lists. Returns their number.
+  /// `range` is in the bits of `spread`, which chooses the buckets.
+  template <class Order, class Spread>
+  TILEWORK_ROW_LOOP std::size_t sort_once(const Order order, const Spread spread,
+                                          const Survey<typename Spread::Bits>& range,
+                                          const Places& places, Run* runs,
                                           const Wanted (&wanted)[4]) {
-    const Digits<Bits> digits(range, WordSorter::buckets_for(size));
+    auto [from, home, spare, size] = places;
+    const DigitsOf<Spread> digits(range, WordSorter::buckets_for(size));
     std::uint32_t* const words = sorter_.words;
     std::uint16_t* const buckets = sorter_.buckets;
     if constexpr (!has_values && sizeof(Key) <= 4) {
@@ -120,7 +138,7 @@ class LeafSorter {
         const Key key = from.keys[i];
         others |= order.is_canonical(key) ? 0 : 1;
         words[i] = order.bits(key);
-        buckets[i] = digits.bucket(digits.position(order.bits(key)));
+        buckets[i] = digits.bucket(digits.position(spread.bits(key)));
       }
       if (others == 0) {
         const std::size_t count = sorter_.sort(size, digits.count(), runs, wanted);
@@ -131,7 +149,7 @@ class LeafSorter {
     const std::uint32_t index_mask = std::bit_ceil(size) - 1;
     TILEWORK_INDEPENDENT_ITERATIONS
     for (std::uint32_t i = 0; i < std::uint32_t(size); ++i) {
-      const std::uint32_t position = digits.position(order.bits(from.keys[i]));
+      const std::uint32_t position = digits.position(spread.bits(from.keys[i]));
       words[i] = (digits.fraction(position) & ~index_mask) | i;
       buckets[i] = digits.bucket(position);
     }
@@ -147,7 +165,7 @@ class LeafSorter {
       home.keys[i] = from.keys[index];
       if constexpr (has_values) home.values[i] = from.values[index];
     }
-    if (digits.may_tie(index_mask)) {
+    if (!std::is_same_v<Spread, Order> || digits.may_tie(index_mask)) {
       for (std::size_t run = 0; run <= count; ++run) {
         break_ties(order, home, run == 0 ? 0 : runs[run - 1].end,
                    run < count ? runs[run].begin : size);
@@ -157,6 +175,7 @@ class LeafSorter {
   }
 
   /// An insertion sort, in which no pair can leave its short run.
+  template <class Order>
   TILEWORK_HOST_INLINE static void break_ties(const Order order, Data data, std::size_t begin,
                                               std::size_t end) {
     for (std::size_t i = begin + 1; (i = find_descent(order, data.keys, i, end)) < end; ++i) {

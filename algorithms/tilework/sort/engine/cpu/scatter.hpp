@@ -14,10 +14,9 @@
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::detail::sorting {
 
-template <class Order, class Value>
+/// `spread` is an order of the keys, whose bits `digits` divides.
+template <class Key, class Value>
 class Scatterer {
-  using Key = typename Order::Key;
-  using Bits = typename Order::Bits;
   using Data = Pairs<Key, Value>;
   static constexpr bool has_values = Data::has_values;
   static constexpr std::size_t most_buckets = CpuTuning::most_buckets;
@@ -27,35 +26,37 @@ class Scatterer {
   static constexpr std::size_t batch = has_values ? 32 : 128 / sizeof(Key);
 
  public:
-  TILEWORK_ROW_LOOP static void count(const Order order, const Digits<Bits>& digits,
+  template <class Spread>
+  TILEWORK_ROW_LOOP static void count(const Spread spread, const DigitsOf<Spread>& digits,
                                       const Key* keys, Range own, std::size_t* counts) {
     std::fill_n(counts, digits.count(), 0);
-    for_each_key(order, digits, keys, own,
-                 [&](std::size_t, std::size_t bucket) { ++counts[bucket]; });
+    for_each_key(spread, digits, keys, own, counts, [](std::size_t, std::size_t, std::size_t) {});
   }
 
   /// `places` says where this thread's first pair of each bucket goes.
-  TILEWORK_ROW_LOOP static void scatter(const Order order, const Digits<Bits>& digits,
+  template <class Spread>
+  TILEWORK_ROW_LOOP static void scatter(const Spread spread, const DigitsOf<Spread>& digits,
                                         const Data from, Range own, const Data to,
                                         std::size_t* places) {
-    for_each_key(order, digits, from.keys, own, [&](std::size_t i, std::size_t bucket) {
-      const std::size_t place = places[bucket]++;
-      put(to.keys + place, from.keys[i]);
-      if constexpr (has_values) put(to.values + place, from.values[i]);
-    });
+    for_each_key(spread, digits, from.keys, own, places,
+                 [&](std::size_t i, std::size_t, std::size_t place) {
+                   put(to.keys + place, from.keys[i]);
+                   if constexpr (has_values) put(to.values + place, from.values[i]);
+                 });
   }
 
   /// The same past the cache, through a small buffer for each bucket.
-  TILEWORK_ROW_LOOP void stream(const Order order, const Digits<Bits>& digits, const Data from,
-                                Range own, const Data to, std::size_t* places) {
+  template <class Spread>
+  TILEWORK_ROW_LOOP void stream(const Spread spread, const DigitsOf<Spread>& digits,
+                                const Data from, Range own, const Data to, std::size_t* places) {
     std::copy_n(places, digits.count(), firsts_);
-    for_each_key(order, digits, from.keys, own, [&](std::size_t i, std::size_t bucket) {
-      const std::size_t place = places[bucket]++;
-      keys_[bucket][place % batch] = from.keys[i];
-      if constexpr (has_values) values_[bucket][place % batch] = from.values[i];
-      if ((place + 1) % batch == 0) [[unlikely]]
-        send_batch(bucket, to, place + 1);
-    });
+    for_each_key(spread, digits, from.keys, own, places,
+                 [&](std::size_t i, std::size_t bucket, std::size_t place) {
+                   keys_[bucket][place % batch] = from.keys[i];
+                   if constexpr (has_values) values_[bucket][place % batch] = from.values[i];
+                   if ((place + 1) % batch == 0) [[unlikely]]
+                     send_batch(bucket, to, place + 1);
+                 });
     for (std::size_t bucket = 0; bucket < digits.count(); ++bucket) {
       send(bucket, to, {std::max(firsts_[bucket], places[bucket] / batch * batch), places[bucket]});
     }
@@ -63,18 +64,21 @@ class Scatterer {
   }
 
  private:
-  template <class Visit>
-  TILEWORK_HOST_INLINE static void for_each_key(const Order order, const Digits<Bits> digits,
-                                                const Key* keys, Range own, const Visit& visit) {
+  /// Calls `visit(i, bucket, places[bucket]++)` for each key.
+  template <class Spread, class Visit>
+  TILEWORK_HOST_INLINE static void for_each_key(const Spread spread, const DigitsOf<Spread> digits,
+                                                const Key* keys, Range own, std::size_t* places,
+                                                const Visit& visit) {
     std::uint32_t buckets[block];
     for (std::size_t first = own.begin; first < own.end; first += block) {
       const std::size_t size = std::min(block, own.end - first);
       cpu::prefetch(keys + first + 2 * block, block * sizeof(Key));
       for (std::size_t i = 0; i < size; ++i) {
-        buckets[i] = digits.bucket(digits.position(digits.clamped(order.bits(keys[first + i]))));
+        buckets[i] = digits.bucket(digits.position(digits.clamped(spread.bits(keys[first + i]))));
       }
+
       TILEWORK_UNROLL_IN_PART
-      for (std::size_t i = 0; i < size; ++i) visit(first + i, buckets[i]);
+      for (std::size_t i = 0; i < size; ++i) visit(first + i, buckets[i], places[buckets[i]]++);
     }
   }
 

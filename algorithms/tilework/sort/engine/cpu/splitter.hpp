@@ -43,10 +43,10 @@ struct Crew {
 template <class Order, class Value>
 class Splitter {
   using Key = typename Order::Key;
-  using Bits = typename Order::Bits;
+  static_assert(std::is_unsigned_v<Key>, "Floating-point keys too are given as their bits.");
   using Data = Pairs<Key, Value>;
-  using Leaf = LeafSorter<Order, Value>;
-  using Scatter = Scatterer<Order, Value>;
+  using Leaf = LeafSorter<Key, Value>;
+  using Scatter = Scatterer<Key, Value>;
   using Tuning = CpuTuning;
   static constexpr std::size_t pair_bytes = sizeof(Key) + (Data::has_values ? sizeof(Value) : 0);
 
@@ -58,7 +58,7 @@ class Splitter {
       Scatter scatter;
     };
     std::size_t counts[Tuning::most_buckets];
-    Survey<Bits> survey;
+    Survey<Key> survey;
   };
 
   /// Pairs that are still to be sorted among themselves.
@@ -77,33 +77,43 @@ class Splitter {
   TILEWORK_NO_INLINE void sort(const Crew& all, const Part& part) const {
     const std::size_t size = part.range.size();
     const Data from = after(source(part), part.range.begin);
-    const Data to = after(home, part.range.begin);
-    if (size <= Tuning::most_ranked) return Leaf::rank(order, from, to, size);
+    const typename Leaf::Places places{from, after(home, part.range.begin),
+                                       after(spare, part.range.begin), size};
+    if (size <= Tuning::most_ranked) return Leaf::rank(order, from, places.home, size);
     const Crew crew = all.enough_for(size);
     const bool is_leaf = size <= Tuning::largest_leaf && crew.size == 1;
+    Leaf& leaf = workspaces[crew.first].leaf;
+    if constexpr (Order::is_floating) {
+      if (is_leaf && part.splits != 0) {
+        const auto side = order_on_side_of(order, from.keys[0]);
+        const auto range = survey(side, from.keys, size);
+        if (!range.is_sorted && is_on_one_side(order, side, range))
+          return leaf.sort(side, places, range);
+      }
+    }
+
     // A sample can mislead again and again, and a survey cannot.
-    if (!is_leaf && part.splits < 2) {
-      const auto range = sample(order, from.keys, size);
-      if (!range.is_sorted) return split(crew, part, range, false);
-    }
-    const Survey<Bits> range = survey_by(crew, from.keys, size);
+    const bool is_sampled = !is_leaf && part.splits < 2;
+    const auto guess = is_sampled ? sample(order, from.keys, size) : Survey<Key>{0, 0, true};
+    if (!guess.is_sorted && !is_narrow(guess, size)) return split_by_guess(crew, part, guess);
+
+    const Survey<Key> range = survey_by(crew, from.keys, size);
     if (range.is_sorted) return bring_home(crew, part);
-    if (!is_leaf || range.span() < std::min(size, Tuning::most_buckets)) {
-      return split(crew, part, range, true);
-    }
-    workspaces[crew.first].leaf.sort(order, from, to, after(spare, part.range.begin), size, range);
+    if (is_narrow(range, size)) return sort_by_counting(crew, part, range);
+    if (is_leaf) return leaf.sort(order, places, range);
+    guess.is_sorted ? split(crew, part, order, range) : split_by_guess(crew, part, guess);
   }
 
  private:
   Data source(const Part& part) const { return part.is_home ? home : spare; }
 
-  Survey<Bits> survey_by(const Crew& crew, const Key* keys, std::size_t size) const {
+  Survey<Key> survey_by(const Crew& crew, const Key* keys, std::size_t size) const {
     Workspace* const own = workspaces + crew.first;
     crew.each([&](int member) {
       const Range share = Range{0, size}.share(member, crew.size);
       own[member].survey = survey(order, keys + share.begin, share.size());
     });
-    Survey<Bits> all = own[0].survey;
+    Survey<Key> all = own[0].survey;
     for (int member = 1; member < crew.size; ++member) all.append(own[member].survey);
     return all;
   }
@@ -116,24 +126,58 @@ class Splitter {
     });
   }
 
-  static std::size_t buckets_for(const Survey<Bits>& range, std::size_t size) {
-    if (range.span() < Tuning::most_buckets) return Tuning::most_buckets;
-    return std::clamp<std::size_t>(size / Tuning::wanted_leaf, Tuning::fewest_buckets,
-                                   Tuning::most_buckets);
+  /// Whether each value in the range can have a bucket.
+  static bool is_narrow(const auto& range, std::size_t size) {
+    return range.span() < std::min(size, Tuning::most_buckets);
   }
 
-  /// `holds_all` says that no key lies outside the range.
-  TILEWORK_NO_INLINE void split(const Crew& crew, const Part& part, const Survey<Bits>& range,
-                                bool holds_all) const {
-    const Digits<Bits> digits(range, buckets_for(range, part.range.size()));
-    std::size_t starts[Tuning::most_buckets + 1];
-    distribute(crew, part, digits, starts);
-    if (holds_all && digits.is_exact()) return bring_home(crew, {part.range, !part.is_home});
+  TILEWORK_NO_INLINE void sort_by_counting(const Crew& crew, const Part& part,
+                                           const Survey<Key>& range) const {
+    const Digits<Key> digits(range, Tuning::most_buckets);
+    count(crew, part, order, digits);
+    if constexpr (!Data::has_values && !Order::is_floating) {
+      // Equal integers cannot be told apart, so they need not be moved.
+      crew.each([&](int member) {
+        std::size_t places[Tuning::most_buckets];
+        find_places(crew, member, part.range.begin, digits.count(), places);
+        const std::size_t* const counts = workspaces[crew.first + member].counts;
+        for (std::size_t b = 0; b <= range.span(); ++b) {
+          std::fill_n(home.keys + places[b], counts[b], order.key(range.low + b));
+        }
+      });
+    } else {
+      distribute(crew, part, order, digits, nullptr);
+      bring_home(crew, {part.range, !part.is_home});
+    }
+  }
 
+  void split_by_guess(const Crew& crew, const Part& part, const Survey<Key>& guess) const {
+    with_even_spread(
+        order, guess, source(part).keys + part.range.begin, part.range.size(),
+        [&](const auto& spread, const auto& range) { split(crew, part, spread, widened(range)); });
+  }
+
+  template <class Spread>
+  TILEWORK_NO_INLINE void split(const Crew& crew, const Part& part, const Spread& spread,
+                                const Survey<typename Spread::Bits>& range) const {
+    const std::size_t size = part.range.size();
+    const std::size_t leaf =
+        std::clamp(crew.size * Tuning::least_sent, Tuning::wanted_leaf, Tuning::largest_leaf / 4);
+    const std::size_t wanted = is_narrow(range, size) ? size : size / leaf;
+    const DigitsOf<Spread> digits(range,
+                                  std::clamp(wanted, Tuning::fewest_buckets, Tuning::most_buckets));
+    std::size_t starts[Tuning::most_buckets + 1];
+    count(crew, part, spread, digits);
+    distribute(crew, part, spread, digits, starts);
+    starts[digits.count()] = part.range.end;
+    sort_buckets(crew, part, starts, digits.count());
+  }
+
+  TILEWORK_NO_INLINE void sort_buckets(const Crew& crew, const Part& part,
+                                       const std::size_t* starts, std::size_t buckets) const {
     const auto bucket = [&](std::size_t number) {
       return Part{{starts[number], starts[number + 1]}, !part.is_home, part.splits + 1};
     };
-    const std::size_t buckets = digits.count();
     const std::size_t most =
         std::max(crew.most_for_one(part.range.size()), 2 * part.range.size() / buckets);
     // Neighbours are taken together, so that one can be fetched while the other is sorted.
@@ -151,29 +195,34 @@ class Splitter {
     }
   }
 
-  /// Moves the part to the other arrays, and says where each bucket starts.
-  void distribute(const Crew& crew, const Part& part, const Digits<Bits>& digits,
-                  std::size_t* starts) const {
-    Workspace* const own = workspaces + crew.first;
+  template <class Spread>
+  void count(const Crew& crew, const Part& part, const Spread& spread,
+             const DigitsOf<Spread>& digits) const {
+    crew.each([&](int member) {
+      Scatter::count(spread, digits, source(part).keys, part.range.share(member, crew.size),
+                     workspaces[crew.first + member].counts);
+    });
+  }
+
+  /// Moves a part that has been counted to the other arrays. `starts`, unless it is null, gets the
+  /// start of each bucket.
+  template <class Spread>
+  void distribute(const Crew& crew, const Part& part, const Spread& spread,
+                  const DigitsOf<Spread>& digits, std::size_t* starts) const {
     const Data from = source(part);
     const Data to = part.is_home ? spare : home;
     const std::size_t buckets = digits.count();
     crew.each([&](int member) {
-      Scatter::count(order, digits, from.keys, part.range.share(member, crew.size),
-                     own[member].counts);
-    });
-    crew.each([&](int member) {
       std::size_t places[Tuning::most_buckets];
       find_places(crew, member, part.range.begin, buckets, places);
-      if (member == 0) std::copy_n(places, buckets, starts);
+      if (member == 0 && starts != nullptr) std::copy_n(places, buckets, starts);
       const Range share = part.range.share(member, crew.size);
-      if (part.range.size() * pair_bytes > Tuning::most_cached_bytes) {
-        own[member].scatter.stream(order, digits, from, share, to, places);
+      if (part.range.size() * pair_bytes * crew.size > Tuning::most_cached_bytes) {
+        workspaces[crew.first + member].scatter.stream(spread, digits, from, share, to, places);
       } else {
-        Scatter::scatter(order, digits, from, share, to, places);
+        Scatter::scatter(spread, digits, from, share, to, places);
       }
     });
-    starts[buckets] = part.range.end;
   }
 
   /// A member's pairs come after all of the earlier buckets, and after those of earlier members.

@@ -15,9 +15,11 @@ struct CpuTuning {
 
   /// A split aims at leaves that suit the first-level cache.
   static constexpr std::size_t wanted_leaf = 4096;
+  /// It makes fewer, so that each thread sends each bucket this many pairs.
+  static constexpr std::size_t least_sent = 1024;
   static constexpr std::size_t fewest_buckets = 64;
   static constexpr std::size_t most_buckets = 2048;
-  /// A split of more bytes than this writes whole cache lines, past the cache.
+  /// A split writes whole lines past the cache if its bytes, times its threads, are more than this.
   static constexpr std::size_t most_cached_bytes = 8 << 20;
 
   static constexpr std::size_t least_for_a_thread = 1 << 13;

@@ -23,6 +23,8 @@ class WordSorter {
   static constexpr std::size_t longest = RunNetwork::longest;
   static constexpr std::size_t lanes = RunNetwork::lanes;
 
+  static constexpr std::size_t most_buckets = 8000;
+
  public:
   struct Run {
     std::uint32_t begin;
@@ -33,7 +35,7 @@ class WordSorter {
 
   /// The buckets that suit this many words.
   static std::size_t buckets_for(std::size_t size) {
-    return (size / CpuTuning::mean_run / lanes + 1) * lanes;
+    return std::clamp<std::size_t>((size / CpuTuning::mean_run + 7) / 8 * 8, 8, most_buckets);
   }
 
   alignas(cpu::line_bytes) std::uint32_t words[most + longest];
@@ -89,7 +91,7 @@ class WordSorter {
   }
 
   alignas(cpu::line_bytes) std::uint32_t scattered_[most + longest];
-  alignas(cpu::line_bytes) std::uint32_t starts_[most / 4 + 2 * lanes];
+  alignas(cpu::line_bytes) std::uint32_t starts_[most_buckets + 1];
 };
 
 }  // namespace tilework::detail::sorting
