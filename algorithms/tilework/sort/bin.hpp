@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilework/sort/engine/arrays.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -55,10 +56,7 @@ struct FindOffsets {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t stretch) const {
     const std::size_t first = stretch * Stretch;
-    std::size_t at = 0;
-    for (std::size_t left = size; left != 0; left /= 2) {
-      if (keys[at + (left - 1) / 2] < first) at += (left + 1) / 2;
-    }
+    std::size_t at = count_leading(size, [&](std::size_t i) { return keys[i] < first; });
     offsets(first) = static_cast<element_of<Offsets>>(at);
     for (std::size_t bin = first + 1; bin < first + Stretch && bin < offsets.size; ++bin) {
       while (at < size && keys[at] < bin) ++at;

@@ -6,7 +6,7 @@
 namespace tilework::test {
 namespace {
 
-using SortTuning = detail::sorting::CpuTuning;
+using SortTuning = detail::sorting::cpu_radix::CpuTuning;
 
 TEST(CpuSorts, SplitKeysOfEverySkew) {
   expect_stable_sorts<TunedHost, std::int32_t, void>({SortTuning::largest_leaf + 4001});
@@ -17,8 +17,9 @@ TEST(CpuSorts, SplitKeysOfEverySkew) {
 TEST(CpuSorts, StreamLongInputsAtAnyAlignment) {
   // Clusters are split again, from the spare arrays into the caller's.
   auto unsorted = skewed_keys<double>(Skew::normal, SortTuning::most_cached_bytes / 14);
-  for (std::size_t i = 0; i < unsorted.size(); ++i)
+  for (std::size_t i = 0; i < unsorted.size(); ++i) {
     unsorted[i] = i % 16 == 0 ? -double(i) : 1 + unsorted[i] / 1e9;
+  }
   const auto keys = to_device<TunedHost>(unsorted);
   const auto values = to_device<TunedHost>(first_positions<std::int64_t>(unsorted.size()));
   const std::size_t size = unsorted.size() - 2;
@@ -36,6 +37,18 @@ TEST(CpuSorts, ShareOnlyTheLongestSegments) {
                                            {0, huge, huge, 2 * huge + 9, keys.size() - 1});
 }
 
+TEST(CpuSorts, SpreadFloatsByValueAtAnyScale) {
+  for (const std::size_t size : {std::size_t{999}, SortTuning::largest_leaf + 1}) {
+    for (const float scale : {1e-38F, 1e-27F, 1.0F, 5e37F}) {
+      auto keys = skewed_keys<float>(Skew::normal, size);
+      for (float& key : keys) key *= scale;
+      expect_stable_sort<TunedHost, void>(keys, scale < 1);
+      for (std::size_t i = 0; i < 12; ++i) keys[i * 80 + 1] = special_key<float>(i);
+      expect_stable_sort<TunedHost, void>(keys, scale >= 1);
+    }
+  }
+}
+
 TEST(CpuSorts, BreakTiesInTheLeadingBits) {
   auto keys = skewed_keys<std::int64_t>(Skew::uniform, 3000);
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = keys[i / 3 * 3] ^ std::int64_t(i * 7 % 5);
@@ -47,7 +60,7 @@ TEST(CpuSorts, BreakTiesInTheLeadingBits) {
 TILEWORK_BEGIN_CPU_CODE
 /// A network that sorts all sequences of zeros and ones sorts everything.
 std::size_t count_unsorted_patterns() {
-  using Network = detail::sorting::RunNetwork;
+  using Network = detail::sorting::cpu_radix::RunNetwork;
   constexpr unsigned length = Network::longest;
   std::vector<std::uint32_t> starts, from((Network::lanes + 1) * length), to(from.size());
   for (unsigned run = 0; run <= Network::lanes; ++run) starts.push_back(run * length);

@@ -3,6 +3,9 @@
 #include <tilework/sort.hpp>
 
 #include <cstdlib>
+#include <memory>
+#include <new>
+#include <thread>
 
 #include "algorithms/sort/inputs.hpp"
 #include "algorithms/vector/executors.hpp"
@@ -134,6 +137,59 @@ TEST_F(SortUsage, RepeatsWithoutAllocatingOrFencing) {
     EXPECT_EQ(ToolEvents::ours(ToolEvents::fences), 0U);
   }
   EXPECT_EQ(ToolEvents::ours(ToolEvents::kernels), ToolEvents::kernels.size());
+}
+
+/// While it lives, the working memory of an instance can be allocated only so many times.
+class ScarceMemory {
+ public:
+  using Space = Kokkos::DefaultExecutionSpace;
+
+  template <class Exec>
+  ScarceMemory(const Exec& exec, int allocations) {
+    release_scratch();
+    left_ = allocations;
+    detail::ScratchPool::Owner owner{{}, {}, detail::allocator_for<Space::memory_space>(exec)};
+    if constexpr (detail::is_gpu<Exec>) {
+      owner.queue = detail::gpu::queue_of(exec);
+    } else {
+      owner.thread = std::this_thread::get_id();
+    }
+    detail::Arena* const arena = &detail::ScratchCache::instance().pool_of(owner)->arena;
+    std::destroy_at(arena);
+    std::construct_at(arena,
+                      detail::Allocator{allocate, owner.allocator.free, owner.allocator.device});
+  }
+  ScarceMemory(const ScarceMemory&) = delete;
+  ~ScarceMemory() { release_scratch(); }
+
+ private:
+  static void* allocate(const char* label, std::size_t bytes, int device) {
+    if (left_-- <= 0) throw std::bad_alloc();
+    return detail::SpaceAllocator<Space::memory_space>::allocate(label, bytes, device);
+  }
+
+  static inline int left_ = 0;
+};
+
+TEST_F(SortUsage, LeavesTheInputWholeIfMemoryRunsOut) {
+  const auto unsorted = skewed_keys<int>(Skew::uniform, 50'000);
+  const auto numbers = first_positions(unsorted.size());
+  const auto keys = array(unsorted);
+  const auto values = array(numbers);
+  const auto more = array(numbers);
+  int allocations = 0;
+  for (;; ++allocations) {
+    try {
+      const ScarceMemory memory(exec, allocations);
+      sort_by_key(exec, keys, values, more);
+      break;
+    } catch (const std::bad_alloc&) {
+      ASSERT_TRUE(to_host(keys) == unsorted && to_host(values) == numbers &&
+                  to_host(more) == numbers);
+    }
+  }
+  EXPECT_GT(allocations, 2);
+  EXPECT_TRUE(have_same_bits(to_host(more), stable_order(unsorted)));
 }
 
 TEST(HugeSorts, PassTwoToThe31) {

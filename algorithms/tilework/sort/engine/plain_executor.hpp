@@ -7,6 +7,7 @@
 
 #include <tilework/core/launch.hpp>
 #include <tilework/core/scratch.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/job.hpp>
 
 #include <cstddef>
@@ -102,11 +103,8 @@ struct PlainRadix {
     const std::size_t begin = number / 2 * tile;
     const std::size_t end = begin + tile < job.size ? begin + tile : job.size;
     const std::size_t key = number % 2 == 0 ? begin : end - 1;
-    std::size_t found = 0;
-    for (std::size_t left = segments() - 1; left != 0; left /= 2) {
-      if (segment(found + (left - 1) / 2).end <= key) found += (left + 1) / 2;
-    }
-    const Range all = segment(found);
+    const Range all = segment(
+        count_leading(segments() - 1, [&](std::size_t s) { return segment(s).end <= key; }));
     const bool is_used = all.size() > tile && all.begin <= key && key < all.end &&
                          (number % 2 == 0 || all.begin > begin);
     const Range own{all.begin > begin ? all.begin : begin, all.end < end ? all.end : end};

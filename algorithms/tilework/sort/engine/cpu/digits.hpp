@@ -11,7 +11,7 @@
 #include <type_traits>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting {
+namespace tilework::detail::sorting::cpu_radix {
 
 /// What a reading of keys has found.
 template <class Bits>
@@ -166,5 +166,5 @@ class Digits {
 template <class Order>
 using DigitsOf = Digits<typename Order::Bits>;
 
-}  // namespace tilework::detail::sorting
+}  // namespace tilework::detail::sorting::cpu_radix
 TILEWORK_END_CPU_CODE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilework/core/scratch.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/cpu/splitter.hpp>
 
 #include <algorithm>
@@ -9,16 +10,7 @@
 #include <cstddef>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting {
-
-/// How many segments start before `key`.
-inline std::size_t segments_before(const Segments& segments, std::size_t key) {
-  std::size_t count = 0;
-  for (std::size_t left = segments.count; left != 0; left /= 2) {
-    if (segments.start(count + (left - 1) / 2) < key) count += (left + 1) / 2;
-  }
-  return count;
-}
+namespace tilework::detail::sorting::cpu_radix {
 
 /// Threads take the segments that start in a stretch of keys, and then share the longest.
 template <class Order, class Value>
@@ -27,14 +19,17 @@ void sort_each_segment(const Splitter<Order, Value>& splitter, const Crew& crew,
   const auto segment = [&](std::size_t s) {
     return Range{segments.start(s), segments.start(s + 1)};
   };
+  const auto starting_before = [&](std::size_t key) {
+    return count_leading(segments.count, [&](std::size_t s) { return segments.start(s) < key; });
+  };
   const std::size_t most = crew.most_for_one(size);
   const std::size_t stretch = std::max<std::size_t>(size / (64 * crew.size), 2048);
   std::atomic<std::size_t> next = 0;
   crew.each([&](int member) {
     const Crew alone = crew.member(member);
     for (std::size_t first = 0; (first = next.fetch_add(stretch)) < size;) {
-      const std::size_t end = segments_before(segments, first + stretch);
-      for (std::size_t s = segments_before(segments, first); s < end; ++s) {
+      const std::size_t end = starting_before(first + stretch);
+      for (std::size_t s = starting_before(first); s < end; ++s) {
         const Range range = segment(s);
         if (range.size() > 1 && range.size() <= most) splitter.sort(alone, {range});
       }
@@ -42,26 +37,14 @@ void sort_each_segment(const Splitter<Order, Value>& splitter, const Crew& crew,
   });
   // A segment that is longer than a step is the last to start within that step.
   for (std::size_t first = 0; first < size; first += most) {
-    const std::size_t end = segments_before(segments, first + most);
+    const std::size_t end = starting_before(first + most);
     const Range last = end == 0 ? Range{0, 0} : segment(end - 1);
     if (last.begin >= first && last.size() > most) splitter.sort(crew, {last});
   }
 }
 
-template <class Exec>
-struct CrewLauncher {
-  const Exec& exec;
-  const char* label;
-
-  static void launch(const void* context, int size, const ErasedBody& body) {
-    const auto* const self = static_cast<const CrewLauncher*>(context);
-    for_each_worker(self->exec, self->label, size, body);
-  }
-};
-
 template <class Exec, class Job>
-void radix_sort(ExecutorTag<Executor::cpu>, const Exec& exec, const char* label,
-                Scratch<Exec>& scratch, const Job& job) {
+void run(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job& job) {
   using Value = typename Job::Value;
   using Sorter = Splitter<typename Job::Order, Value>;
   const CrewLauncher<Exec> launcher{exec, label};
@@ -72,14 +55,28 @@ void radix_sort(ExecutorTag<Executor::cpu>, const Exec& exec, const char* label,
                         {scratch.template take<typename Job::Key>(job.size),
                          scratch.template take<Value>(Job::has_values ? job.size : 0)},
                         scratch.template take<typename Sorter::Workspace>(workers)};
-  run_as_kernel(exec, label, [&] {
+  const auto sort_all = [&] {
     if constexpr (Job::has_segments) {
       if (*job.segments.is_refused == 0) sort_each_segment(splitter, crew, job.segments, job.size);
     } else {
       splitter.sort(crew, {{0, job.size}});
     }
-  });
+  };
+  // Kokkos Tools see one thread's whole sort as a kernel, and each step of several threads.
+  workers == 1 ? run_as_kernel(exec, label, sort_all) : sort_all();
+}
+});
+}
+
+}  // namespace tilework::detail::sorting::cpu_radix
+TILEWORK_END_CPU_CODE
+
+namespace tilework::detail::sorting {
+
+template <class Exec, class Job>
+void radix_sort(ExecutorTag<Executor::cpu>, const Exec& exec, const char* label,
+                Scratch<Exec>& scratch, const Job& job) {
+  cpu_radix::run(exec, label, scratch, job);
 }
 
 }  // namespace tilework::detail::sorting
-TILEWORK_END_CPU_CODE

@@ -2,43 +2,17 @@
 // each bucket is a leaf. Threads share the large splits, and take the other buckets one by one.
 #pragma once
 
-#include <tilework/core/workers.hpp>
+#include <tilework/sort/engine/cpu/crew.hpp>
 #include <tilework/sort/engine/cpu/leaf.hpp>
 #include <tilework/sort/engine/cpu/scatter.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <type_traits>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting {
-
-/// Some of a sort's threads. It hides the execution space, so that a sort is compiled once.
-struct Crew {
-  int first;
-  int size;
-  const void* context = nullptr;
-  void (*launch)(const void* context, int size, const ErasedBody& body) = nullptr;
-
-  /// Calls `body(member)` for each member, counted from 0.
-  template <class Body>
-  void each(const Body& body) const {
-    const ErasedBody erased{&body, call_erased<Body>};
-    size == 1 ? erased(0) : launch(context, size, erased);
-  }
-
-  Crew member(int number) const { return {first + number, 1}; }
-
-  Crew enough_for(std::size_t keys) const {
-    const auto worth = std::clamp<std::size_t>(keys / CpuTuning::least_for_a_thread, 1, size);
-    return {first, int(worth), context, launch};
-  }
-
-  /// Of `keys` in all, a part with more than this is too much for one member.
-  std::size_t most_for_one(std::size_t keys) const {
-    return size == 1 ? keys : std::max(keys / (2 * size), 2 * CpuTuning::largest_leaf);
-  }
-};
+namespace tilework::detail::sorting::cpu_radix {
 
 template <class Order, class Value>
 class Splitter {
@@ -84,11 +58,13 @@ class Splitter {
     const bool is_leaf = size <= Tuning::largest_leaf && crew.size == 1;
     Leaf& leaf = workspaces[crew.first].leaf;
     if constexpr (Order::is_floating) {
+      // After a split nearly every leaf has one sign.
       if (is_leaf && part.splits != 0) {
         const auto side = order_on_side_of(order, from.keys[0]);
         const auto range = survey(side, from.keys, size);
-        if (!range.is_sorted && is_on_one_side(order, side, range))
+        if (!range.is_sorted && is_on_one_side(order, side, range)) {
           return leaf.sort(side, places, range);
+        }
       }
     }
 
@@ -242,5 +218,5 @@ class Splitter {
   }
 };
 
-}  // namespace tilework::detail::sorting
+}  // namespace tilework::detail::sorting::cpu_radix
 TILEWORK_END_CPU_CODE

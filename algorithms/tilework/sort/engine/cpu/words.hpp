@@ -1,6 +1,7 @@
 // Sorts 32-bit words by a bucket for each, and then by themselves. All leaves come down to this.
 #pragma once
 
+#include <tilework/core/workers.hpp>
 #include <tilework/sort/engine/cpu/network.hpp>
 #include <tilework/sort/engine/cpu/tuning.hpp>
 
@@ -8,14 +9,25 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting {
+namespace tilework::detail::sorting::cpu_radix {
 
 /// Memory that is asked for a little at a time, while other work goes on.
 struct Wanted {
   const void* next = nullptr;
   std::size_t bytes = 0;
+
+  /// The first of that many steps, each of whole cache lines.
+  Wanted in_steps(std::size_t steps) const {
+    return {next, divide_up(bytes / steps, cpu::line_bytes) * cpu::line_bytes};
+  }
+
+  TILEWORK_HOST_INLINE void fetch_step() {
+    cpu::prefetch(next, bytes);
+    next = static_cast<const char*>(next) + bytes;
+  }
 };
 
 class WordSorter {
@@ -35,7 +47,7 @@ class WordSorter {
 
   /// The buckets that suit this many words.
   static std::size_t buckets_for(std::size_t size) {
-    return std::clamp<std::size_t>((size / CpuTuning::mean_run + 7) / 8 * 8, 8, most_buckets);
+    return std::min(divide_up(size, 8 * CpuTuning::mean_run) * 8, most_buckets);
   }
 
   alignas(cpu::line_bytes) std::uint32_t words[most + longest];
@@ -45,14 +57,13 @@ class WordSorter {
   /// and are listed in `long_runs`. Returns their number.
   TILEWORK_ROW_LOOP std::size_t sort(std::size_t size, std::size_t bucket_count, Run* long_runs,
                                      const Wanted (&wanted)[4]) {
-    const std::size_t batches = (bucket_count + lanes - 1) / lanes;
+    const std::size_t batches = divide_up(bucket_count, lanes);
     scatter(size, batches * lanes);
     std::size_t found = 0;
-    std::size_t step[4];
-    for (int k = 0; k < 4; ++k) step[k] = (wanted[k].bytes / batches + 63) / 64 * 64;
+    Wanted rest[4];
+    for (int k = 0; k < 4; ++k) rest[k] = wanted[k].in_steps(batches);
     for (std::size_t batch = 0; batch < batches; ++batch) {
-      for (int k = 0; k < 4; ++k)
-        cpu::prefetch(static_cast<const char*>(wanted[k].next) + batch * step[k], step[k]);
+      for (Wanted& each : rest) each.fetch_step();
       const std::uint32_t* const starts = starts_ + batch * lanes;
       if (starts[0] == starts[lanes]) continue;
       RunNetwork::sort(scattered_, starts, words);
@@ -94,5 +105,5 @@ class WordSorter {
   alignas(cpu::line_bytes) std::uint32_t starts_[most_buckets + 1];
 };
 
-}  // namespace tilework::detail::sorting
+}  // namespace tilework::detail::sorting::cpu_radix
 TILEWORK_END_CPU_CODE
