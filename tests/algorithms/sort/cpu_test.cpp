@@ -6,7 +6,7 @@
 namespace tilework::test {
 namespace {
 
-using SortTuning = detail::sorting::cpu_radix::CpuTuning;
+using SortTuning = detail::sorting::on_cpu::CpuTuning;
 
 TEST(CpuSorts, SplitKeysOfEverySkew) {
   expect_stable_sorts<TunedHost, std::int32_t, void>({SortTuning::largest_leaf + 4001});
@@ -60,7 +60,7 @@ TEST(CpuSorts, BreakTiesInTheLeadingBits) {
 TILEWORK_BEGIN_CPU_CODE
 /// A network that sorts all sequences of zeros and ones sorts everything.
 std::size_t count_unsorted_patterns() {
-  using Network = detail::sorting::cpu_radix::RunNetwork;
+  using Network = detail::sorting::on_cpu::RunNetwork;
   constexpr unsigned length = Network::longest;
   std::vector<std::uint32_t> starts, from((Network::lanes + 1) * length), to(from.size());
   for (unsigned run = 0; run <= Network::lanes; ++run) starts.push_back(run * length);

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// It hides the execution space, so that a sort is compiled once.
 struct Crew {
@@ -47,4 +47,4 @@ struct CrewLauncher {
   }
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu

@@ -11,7 +11,7 @@
 #include <type_traits>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// What a reading of keys has found.
 template <class Bits>
@@ -166,5 +166,5 @@ class Digits {
 template <class Order>
 using DigitsOf = Digits<typename Order::Bits>;
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

@@ -10,7 +10,7 @@
 #include <cstddef>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// Threads take the segments that start in a stretch of keys, and then share the longest.
 template <class Order, class Value>
@@ -65,10 +65,8 @@ void run(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job&
   // Kokkos Tools see one thread's whole sort as a kernel, and each step of several threads.
   workers == 1 ? run_as_kernel(exec, label, sort_all) : sort_all();
 }
-});
-}
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE
 
 namespace tilework::detail::sorting {
@@ -76,7 +74,7 @@ namespace tilework::detail::sorting {
 template <class Exec, class Job>
 void radix_sort(ExecutorTag<Executor::cpu>, const Exec& exec, const char* label,
                 Scratch<Exec>& scratch, const Job& job) {
-  cpu_radix::run(exec, label, scratch, job);
+  on_cpu::run(exec, label, scratch, job);
 }
 
 }  // namespace tilework::detail::sorting

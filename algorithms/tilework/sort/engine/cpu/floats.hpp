@@ -10,7 +10,7 @@
 #include <type_traits>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// The order of all numbers with the sign of `key`, which is that of integers.
 template <class Bits>
@@ -97,5 +97,5 @@ TILEWORK_HOST_INLINE void with_even_spread(const Order& order, const Survey<Key>
   body(order, range);
 }
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

@@ -14,7 +14,7 @@
 #include <cstring>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 template <class Key, class Value>
 TILEWORK_HOST_INLINE Pairs<Key, Value> after(Pairs<Key, Value> pairs, std::size_t count) {
@@ -191,5 +191,5 @@ class LeafSorter {
   Run pending_[WordSorter::most_long_runs];
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

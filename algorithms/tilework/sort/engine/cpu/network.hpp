@@ -11,7 +11,7 @@
 #include <utility>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 class RunNetwork {
   using Row = cpu::Simd<std::uint32_t>;
@@ -122,5 +122,5 @@ class RunNetwork {
   }
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

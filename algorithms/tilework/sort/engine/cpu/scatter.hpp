@@ -12,7 +12,7 @@
 #include <cstring>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// `spread` is an order of the keys, whose bits `digits` divides.
 template <class Key, class Value>
@@ -122,5 +122,5 @@ class Scatterer {
   std::size_t firsts_[most_buckets];
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

@@ -12,7 +12,7 @@
 #include <type_traits>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 template <class Order, class Value>
 class Splitter {
@@ -218,5 +218,5 @@ class Splitter {
   }
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE

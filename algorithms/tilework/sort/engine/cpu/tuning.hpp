@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 struct CpuTuning {
   /// Up to this many keys are each compared with all others.
@@ -25,4 +25,4 @@ struct CpuTuning {
   static constexpr std::size_t least_for_a_thread = 1 << 13;
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu

@@ -12,7 +12,7 @@
 #include <utility>
 
 TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::sorting::cpu_radix {
+namespace tilework::detail::sorting::on_cpu {
 
 /// Memory that is asked for a little at a time, while other work goes on.
 struct Wanted {
@@ -105,5 +105,5 @@ class WordSorter {
   alignas(cpu::line_bytes) std::uint32_t starts_[most_buckets + 1];
 };
 
-}  // namespace tilework::detail::sorting::cpu_radix
+}  // namespace tilework::detail::sorting::on_cpu
 TILEWORK_END_CPU_CODE
