@@ -77,7 +77,7 @@ struct SortTiles {
     const std::size_t start = std::size_t(team.index) * Tile::capacity;
     const auto size = static_cast<int>(lesser<std::size_t>(pass.job.size - start, Tile::capacity));
     Tile tile(pass.job, team.template shared<typename Tile::Shared>(), team.rank, size);
-    tile.load({start, start + Tile::capacity, start, start});
+    tile.load({start, start, start, start + size});
     team.barrier();
     tile.take_sorted();
     tile.put();
@@ -118,7 +118,9 @@ struct MergeTiles {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto& shared = team.template shared<typename Tile::Shared>();
-    const auto runs = sources(team, shared.splits);
+    // A pass begins where the one before it ended, since that end is still in the cache.
+    const std::size_t index = pass.level % 2 != 0 ? team.count - 1 - team.index : team.index;
+    const auto runs = sources(team, index, shared.splits);
     const auto size = static_cast<int>(runs.size());
     const auto from_left = static_cast<int>(runs.left_size());
     Tile tile(pass.job, shared, team.rank, size);
@@ -130,14 +132,13 @@ struct MergeTiles {
       tile.put();
       team.barrier();
     }
-    tile.store(pass.to, pass.piece(team.index).begin);
+    tile.store(pass.to, pass.piece(index).begin);
   }
 
  private:
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Runs<std::size_t> sources(const Team& team,
+  KOKKOS_FORCEINLINE_FUNCTION Runs<std::size_t> sources(const Team& team, std::size_t tile,
                                                         std::size_t (&found)[2]) const {
-    const std::size_t tile = team.index;
     const Range own = pass.piece(tile);
     if (splits != nullptr) {
       const bool is_first = own.begin == pass.runs_of(tile).left;

@@ -6,6 +6,7 @@
 #include <tilework/team/prefix.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace tilework::detail::sorting::merging {
 
@@ -18,10 +19,9 @@ class MergeTile {
   using Data = Pairs<Key, Value>;
   static constexpr int capacity = Threads * Items;
 
-  /// A thread whose runs have ended reads on, and does not use what it reads.
   struct Shared {
-    alignas(16) alignas(Key) Key keys[capacity + Items + 1];
-    Value values[Job::has_values ? capacity + Items : 1];
+    alignas(16) alignas(Key) Key keys[capacity];
+    Value values[Job::has_values ? capacity : 1];
     std::size_t splits[2];
   };
 
@@ -42,13 +42,8 @@ class MergeTile {
   /// Takes the thread's pairs from shared memory, and sorts them. Only neighbours change places,
   /// which is stable.
   KOKKOS_FORCEINLINE_FUNCTION void take_sorted() {
-    const int own = size_ - first();
-    if (own >= Items) return take_and_transpose();
-    if (own <= 0) return;
-    const Data tile{shared_.keys, shared_.values};
-    MergePass<Job>{{tile, 0, job_.is_before}, tile, 0, 0}.sort_by_insertion(
-        {std::size_t(first()), std::size_t(size_)});
-    take();
+    if (size_ - first() >= Items) return take_sorted<true>();
+    if (first() < size_) take_sorted<false>();
   }
 
   /// Takes the thread's results of merging `runs` of shared memory, which are next to each other.
@@ -56,28 +51,30 @@ class MergeTile {
     if (first() >= size_) return;
     const int results = first() - whole.left;
     auto runs = whole.after(results, whole.split(shared_.keys, job_.is_before, results));
-    Key left = shared_.keys[runs.left];
-    Key right = shared_.keys[runs.right];
+    // A run that has ended shows some other key of the merge, so no step needs a branch.
+    const int last = whole.right_end - 1;
+    Key left = shared_.keys[lesser(runs.left, last)];
+    Key right = shared_.keys[lesser(runs.right, last)];
     TILEWORK_UNROLL
     for (int i = 0; i < Items; ++i) {
-      const bool is_right = runs.is_right_next(job_.is_before, left, right);
+      const bool is_less = precedes(job_.is_before, right, left);
+      const bool has_left = runs.left < runs.left_end;
+      const bool has_right = runs.right < runs.right_end;
+      const bool is_right = has_right & (is_less | !has_left);
       const int source = is_right ? runs.right : runs.left;
+      keys_[i] = choose(is_right, right, left);
       if constexpr (Job::has_values) values_[i] = shared_.values[source];
-      const Key next = shared_.keys[source + 1];
-      if (is_right) {
-        keys_[i] = right;
-        right = next;
-        runs.right = source + 1;
-      } else {
-        keys_[i] = left;
-        left = next;
-        runs.left = source + 1;
-      }
+      const Key next = shared_.keys[lesser(source + 1, last)];
+      right = choose(is_right, next, right);
+      left = choose(is_right, left, next);
+      runs.right = is_right ? source + 1 : runs.right;
+      runs.left = is_right ? runs.left : source + 1;
     }
   }
 
   /// Puts the thread's pairs in their places in shared memory.
   KOKKOS_FORCEINLINE_FUNCTION void put() const {
+    if (first() >= size_) return;
     TILEWORK_UNROLL
     for (int i = 0; i < Items; ++i) put(i, first() + i);
   }
@@ -92,46 +89,55 @@ class MergeTile {
 
   template <bool IsFull>
   KOKKOS_FORCEINLINE_FUNCTION void load(const Runs<std::size_t>& runs) {
-    const auto from_left = static_cast<int>(runs.left_size());
-    TILEWORK_UNROLL
-    for (int i = 0; i < Items; ++i) {
-      const int place = i * Threads + rank_;
-      if (!IsFull && place >= size_) continue;
-      const std::size_t source =
-          (place < from_left ? runs.left + rank_ : runs.right - from_left + rank_) + i * Threads;
-      keys_[i] = job_.data.keys[source];
-      if constexpr (Job::has_values) values_[i] = job_.data.values[source];
-    }
+    load<IsFull>(runs, job_.data.keys, keys_);
+    if constexpr (Job::has_values) load<IsFull>(runs, job_.data.values, values_);
     TILEWORK_UNROLL
     for (int i = 0; i < Items; ++i) put(i, i * Threads + rank_);
   }
 
+  template <bool IsFull, class T>
+  KOKKOS_FORCEINLINE_FUNCTION void load(const Runs<std::size_t>& runs, const T* from,
+                                        Pack<T, Items>& to) const {
+    const auto from_left = static_cast<int>(runs.left_size());
+    // One pointer that changes runs leaves each load a constant offset.
+    const T* own = from + runs.left + rank_;
+    const T* right = from + (runs.right - from_left + rank_);
+    TILEWORK_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      if (rank_ >= from_left - i * Threads) own = right;
+      if (IsFull || rank_ < size_ - i * Threads) to[i] = own[i * Threads];
+    }
+  }
+
   template <bool IsFull>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Data& to, std::size_t start) const {
+    store<IsFull>(shared_.keys, to.keys + start);
+    if constexpr (Job::has_values) store<IsFull>(shared_.values, to.values + start);
+  }
+
+  template <bool IsFull, class T>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const T* from, T* to) const {
     TILEWORK_UNROLL
     for (int i = 0; i < Items; ++i) {
       const int place = i * Threads + rank_;
-      if (IsFull || place < size_) {
-        copy_pair(Data{shared_.keys, shared_.values}, place, to, start + rank_ + i * Threads);
-      }
+      if (IsFull || place < size_) (to + rank_)[i * Threads] = from[place];
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void take() {
+  /// A thread that has too few pairs repeats its last one, and leaves the repeats at the end.
+  template <bool IsFull>
+  KOKKOS_FORCEINLINE_FUNCTION void take_sorted() {
+    const int own = IsFull ? Items : size_ - first();
     TILEWORK_UNROLL
     for (int i = 0; i < Items; ++i) {
-      keys_[i] = shared_.keys[first() + i];
+      keys_[i] = shared_.keys[first() + lesser(i, own - 1)];
       if constexpr (Job::has_values) values_[i] = shared_.values[first() + i];
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void take_and_transpose() {
-    take();
     TILEWORK_UNROLL
     for (int round = 0; round < Items; ++round) {
       TILEWORK_UNROLL
       for (int i = round % 2; i + 1 < Items; i += 2) {
-        const bool swaps = precedes(job_.is_before, keys_[i + 1], keys_[i]);
+        const bool swaps = precedes(job_.is_before, keys_[i + 1], keys_[i]) && i + 1 < own;
         swap_if(swaps, keys_[i], keys_[i + 1]);
         if constexpr (Job::has_values) swap_if(swaps, values_[i], values_[i + 1]);
       }
@@ -140,10 +146,24 @@ class MergeTile {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static void swap_if(bool swaps, T& a, T& b) {
-    if (!swaps) return;
-    const T held = a;
-    a = b;
-    b = held;
+    const T held = choose(swaps, b, a);
+    b = choose(swaps, a, b);
+    a = held;
+  }
+
+  /// `?:` on structs would choose between their addresses, and put them on the stack.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T choose(bool is_one, T one, T other) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      return is_one ? one : other;
+    } else {
+      const auto wanted = Words<T>::of(one);
+      auto words = Words<T>::of(other);
+      TILEWORK_UNROLL
+      for (int i = 0; i < words.count; ++i)
+        words.word[i] = choose(is_one, wanted.word[i], words.word[i]);
+      return words.value();
+    }
   }
 
   const Job& job_;

@@ -61,8 +61,10 @@ struct Runs {
   KOKKOS_FORCEINLINE_FUNCTION Index split(const Key* keys, const Comparator& is_before,
                                           Index results, const Search& search = {}) const {
     const Index least = results - lesser(results, right_size());
+    const Key* rising = keys + left;
+    const Key* falling = keys + right + results;
     return search(least, lesser(results, left_size()), [&](Index taken) {
-      return !precedes(is_before, keys[right + results - 1 - taken], keys[left + taken]);
+      return !precedes(is_before, (falling - taken)[-1], rising[taken]);
     });
   }
 
@@ -78,13 +80,6 @@ struct Runs {
     const Index from_left = lesser(end_split - lesser(begin_split, end_split), count);
     const Runs rest = after(begin, begin_split);
     return {rest.left, rest.left + from_left, rest.right, rest.right + count - from_left};
-  }
-
-  /// Whether the next result is `right_key`. A key is looked at only while its run lasts.
-  template <class Key, class Comparator>
-  KOKKOS_FORCEINLINE_FUNCTION bool is_right_next(const Comparator& is_before, const Key& left_key,
-                                                 const Key& right_key) const {
-    return right < right_end && (left >= left_end || precedes(is_before, right_key, left_key));
   }
 };
 
