@@ -80,8 +80,10 @@ T skewed_key(Skew skew, std::uint64_t random) {
       for (int part = 0; part < 4; ++part) sum += std::int64_t(random >> 16 * part & 0xFFFF);
       return std::is_integral_v<T> ? T(sum) : T(double(sum) / 37837);
     }
-    case Skew::zipf:
-      return T((1 << 24) / (1 + random % (1 << 24)));
+    case Skew::zipf: {
+      const std::uint64_t rank = (1 << 24) / (1 + random % (1 << 24));
+      return T(rank);
+    }
     case Skew::few_distinct:
       return key_with_bits<T>(random % 7 * mixer);
     case Skew::all_equal:
