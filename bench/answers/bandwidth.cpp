@@ -16,8 +16,8 @@ Panel panel_of(const std::vector<const Problem*>& sizes, const Platform& platfor
     if (!problem->cells.contains(platform)) continue;
     std::vector<double> copy_speeds;
     for (const auto& [impl, cell] : problem->cells.at(platform)) {
-      if (!cell.timed()) continue;
-      const double speed = cell.bytes_per_second();
+      if (!cell.timed() || cell.counts_flops) continue;
+      const double speed = cell.rate();
       if (!std::isnormal(speed)) continue;
       const auto samples = cell.samples();
       const auto speed_at = [&](double share) {

@@ -6,6 +6,7 @@
 #include "answers/arguments.hpp"
 #include "answers/commands.hpp"
 #include "answers/fleet_coverage.hpp"
+#include "answers/fleet_errors.hpp"
 #include "answers/fleet_layout.hpp"
 #include "answers/fleet_ranks.hpp"
 #include "answers/fleet_speed.hpp"
@@ -80,6 +81,7 @@ int fleet_command(const FleetOptions& options, std::ostream& out) {
   FleetLayout layout;
   FleetRanks ranks;
   FleetCoverage coverage;
+  FleetErrors errors;
   Remarks remarks;
   std::set<std::string> builds;
   const auto take = [&](const Report& report) {
@@ -87,6 +89,7 @@ int fleet_command(const FleetOptions& options, std::ostream& out) {
     layout.add(report);
     ranks.add(report);
     coverage.add(report);
+    errors.add(report);
     remarks.add_warnings(report.context);
     builds.insert(build_text(report.context.build));
   };
@@ -94,6 +97,7 @@ int fleet_command(const FleetOptions& options, std::ostream& out) {
     speed.add_baseline(report);
     layout.add_baseline(report);
     coverage.add_baseline(report);
+    errors.add_baseline(report);
   };
   bool is_all_read = ReportFiles(options.reports).read_each(take, remarks);
   is_all_read &= ReportFiles(options.baseline).read_each(take_baseline, remarks);
@@ -101,6 +105,7 @@ int fleet_command(const FleetOptions& options, std::ostream& out) {
   Findings findings = layout.judge(expected_hosts);
   const auto missing = ranks.judge(findings);
   coverage.judge(findings);
+  errors.judge(findings);
   speed.judge(threshold, findings);
   const auto counts = print_hosts(out, findings, options.all);
   for (const auto& sentence : missing) out << "missing: " << printable(sentence) << "\n";

@@ -62,7 +62,9 @@ void FleetLayout::add(const Report& report) {
   auto& findings = reported_[context.host_name];
   const auto rank = context.ranks > 1 ? "rank " + std::to_string(context.rank) + ": " : "";
   for (const Omission& failure : report.failed) {
-    findings.insert({Fault::failed, rank + failure.name + ": " + reason_text(failure)});
+    const auto device = failure.device.empty() ? "" : " (on " + failure.device + ")";
+    findings.insert(
+        {Fault::failed, rank + join({failure.name, reason_text(failure) + device}, ": ")});
   }
   for (const Row& row : report.rows) {
     if (!row.unmet.empty()) findings.insert({Fault::slow, rank + row.name + ": " + row.unmet});

@@ -49,7 +49,7 @@ std::vector<OverviewLine> overview(const Results& results, const std::vector<Sec
     line.problem = foremost_problem(section);
     for (const Problem* problem : section.problems) add_problem(results, *problem, line);
     for (const auto& [platform, showing] : line.showings) {
-      if (showing.cell) line.fastest = std::max(line.fastest, showing.cell->bytes_per_second());
+      if (showing.cell) line.fastest = std::max(line.fastest, showing.cell->rate());
     }
   }
   return lines;

@@ -107,10 +107,10 @@ class Page {
   void write_showing(const OverviewLine& line, const Showing& showing) {
     if (const Cell* cell = showing.cell) {
       const double share = cell->fraction_of_copy();
-      html_ << element("b", three_digits(cell->bytes_per_second() / 1e9) + " GB/s")
+      html_ << element("b", cell->rate_text(" GB/s"))
             << (share > 0 ? ", " + percent_text(share) + " of copy" : "")
             << element("span", cell->mark(), "class=mark")
-            << bar(line.fastest > 0 ? cell->bytes_per_second() / line.fastest : 0, our_ink);
+            << bar(line.fastest > 0 ? cell->rate() / line.fastest : 0, our_ink);
       if (showing.problem != line.problem) {
         html_ << element("small", line.section->label(*showing.problem));
       }
@@ -191,7 +191,7 @@ class Page {
     }
     html_ << element("td", duration_text(cell->time()),
                      "class=first title='" + markup_text(cell->call) + "'")
-          << element("td", three_digits(cell->bytes_per_second() / 1e9)) << "<td>";
+          << element("td", cell->rate_text()) << "<td>";
     if (const double share = cell->fraction_of_copy(); share > 0) {
       html_ << percent_text(share) << element("span", cell->mark(), "class=mark")
             << bar(share, colour);

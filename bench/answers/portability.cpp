@@ -14,7 +14,9 @@ class HarmonicMean {
     has_zero_ |= value <= 0;
     if (value > 0) reciprocals_ += 1 / value;
   }
-  [[nodiscard]] double value() const { return has_zero_ ? 0 : count_ / reciprocals_; }
+  [[nodiscard]] double value() const {
+    return has_zero_ || count_ == 0 ? 0 : count_ / reciprocals_;
+  }
 
  private:
   double count_ = 0;
@@ -46,6 +48,7 @@ std::vector<Portability> portability(const Section& section) {
         const Cell* cell = problem->find(platform, impl);
         const bool works = cell != nullptr && !cell->failed;
         means[impl][platform].of_best.add(works ? best / cell->time() : 0);
+        if (works && cell->counts_flops) continue;  // No copy limits its speed.
         means[impl][platform].of_copy.add(works ? std::min(cell->fraction_of_copy(), 1.0) : 0);
       }
     }

@@ -1,6 +1,7 @@
 // Words the failures, skipped cases and warnings of reports.
 #include "answers/remarks.hpp"
 
+#include "answers/vitals_text.hpp"
 #include "model/text.hpp"
 
 namespace tilework::bench {
@@ -25,9 +26,17 @@ std::string reason_text(const Omission& omission) {
 void Remarks::add(const Report& report) {
   const std::string& host = report.context.host_name;
   for (const Omission& failure : report.failed) {
-    failed_[omission_line(failure)].insert(host);
+    failed_[omission_line(failure)].insert(host + "'s " +
+                                           (failure.device.empty() ? "CPU" : failure.device));
   }
+  for (const auto& errors : new_memory_errors(report.context)) failed_[errors].insert(host);
+  for (const Vitals& vitals : report.context.vitals) readings_[vitals_text(vitals)].insert(host);
   for (const Row& row : report.rows) {
+    if (row.watts > 0) {
+      readings_[row.name + ": " + three_digits(row.joules()) + " J a call, at " +
+                decimals(row.watts, 0) + " W"]
+          .insert(host);
+    }
     if (!row.unmet.empty()) {
       unmet_[row.name + ": " + row.unmet].insert(host);
     } else if (!row.met.empty()) {
@@ -45,10 +54,10 @@ void Remarks::add_warnings(const Context& context) {
 }
 
 Remarks::Group Remarks::group_of(const char* title, const HostsByText& remarks) const {
-  Group group{title, {}, &remarks != &met_ && &remarks != &skipped_};
+  Group group{title, {}, &remarks != &met_ && &remarks != &skipped_ && &remarks != &readings_};
   for (const auto& [text, hosts] : remarks) {
     const auto place = " (on " + first_few({hosts.begin(), hosts.end()}) + ")";
-    group.lines.push_back(hosts_.size() > 1 ? text + place : text);
+    group.lines.push_back(hosts_.size() > 1 || &remarks == &failed_ ? text + place : text);
   }
   return group;
 }
@@ -58,8 +67,10 @@ std::vector<Remarks::Group> Remarks::groups(Part part) const {
   if (part == Part::verdicts) {
     result = {group_of("Failed", failed_), group_of("Below the suite's expectation", unmet_)};
   } else {
-    result = {
-        {"Not read", unread_}, group_of("Skipped", skipped_), group_of("Warnings", warnings_)};
+    result = {{"Not read", unread_},
+              group_of("What the drivers said", readings_),
+              group_of("Skipped", skipped_),
+              group_of("Warnings", warnings_)};
   }
   std::erase_if(result, [](const Group& group) { return group.lines.empty(); });
   return result;

@@ -57,7 +57,7 @@ class Remarks {
 
   [[nodiscard]] Group group_of(const char* title, const HostsByText& remarks) const;
 
-  HostsByText failed_, unmet_, met_, skipped_, warnings_;
+  HostsByText failed_, unmet_, met_, skipped_, warnings_, readings_;
   std::set<std::string> hosts_;
   std::vector<std::string> unread_;
 };

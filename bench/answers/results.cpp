@@ -76,8 +76,10 @@ double Cell::fraction_of_copy() const {
   return median_of(measurements, &Measurement::fraction_of_copy);
 }
 
-double Cell::bytes_per_second() const {
-  return median_of(measurements, &Measurement::bytes_per_second);
+double Cell::rate() const { return median_of(measurements, &Measurement::rate); }
+
+std::string Cell::rate_text(const char* byte_unit) const {
+  return three_digits(rate() / 1e9) + (counts_flops ? " GFLOP/s" : byte_unit);
 }
 
 std::vector<double> Cell::samples() const {
@@ -150,9 +152,11 @@ void Results::add(const Report& report) {
   };
   for (const Row& row : report.rows) {
     Cell& cell = cell_of(row, row.bytes);
-    cell.measurements.push_back({context.host_name, row.device, context.date, row.time(),
-                                 row.fraction_of_copy(), row.bytes_per_second(), row.samples});
+    cell.measurements.push_back(
+        {context.host_name, row.device, context.date, row.time(), row.fraction_of_copy(),
+         row.flops > 0 ? row.flops_per_second() : row.bytes_per_second(), row.samples});
     cell.misses_expectation |= !row.unmet.empty();
+    cell.counts_flops = row.flops > 0;
     cell.call = row.call;
     cell.in_cache |= row.in_cache;
     cell.launch_bound |= row.launch_bound;

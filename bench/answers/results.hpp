@@ -32,7 +32,7 @@ struct Measurement {
   std::string date;
   double time = 0;
   double fraction_of_copy = 0;
-  double bytes_per_second = 0;
+  double rate = 0;  // bytes or flops a second
   std::vector<double> samples;
 };
 
@@ -42,6 +42,7 @@ struct Cell {
   std::string call;
   bool failed = false;  // anywhere; a peer's wrong result counts
   bool misses_expectation = false;
+  bool counts_flops = false;
   bool in_cache = false;
   bool launch_bound = false;
 
@@ -49,7 +50,9 @@ struct Cell {
   [[nodiscard]] const char* mark() const { return launch_bound ? "~" : in_cache ? "*" : " "; }
   [[nodiscard]] double time() const;
   [[nodiscard]] double fraction_of_copy() const;
-  [[nodiscard]] double bytes_per_second() const;
+  [[nodiscard]] double rate() const;
+  /// In GB/s, which is followed by `byte_unit`; or in GFLOP/s, which says so.
+  [[nodiscard]] std::string rate_text(const char* byte_unit = "") const;
   /// Of all measurements.
   [[nodiscard]] std::vector<double> samples() const;
 };

@@ -105,7 +105,7 @@ class SpeedTable {
     if (!cell->timed()) return {"FAILED", "", "", ""};
     const double share = cell->fraction_of_copy();
     const auto lead = results_.lead(problem, platform, impl);
-    return {duration_text(cell->time()), three_digits(cell->bytes_per_second() / 1e9),
+    return {duration_text(cell->time()), cell->rate_text(),
             (share > 0 ? percent_text(share) : "") + cell->mark(),
             lead ? lead->text("x") + " " + peer_label(lead->peer) : ""};
   }
@@ -163,8 +163,7 @@ Grid::Cells overview_cells(const OverviewLine& line, const Platform& platform) {
   if (showing.has_failed || showing.cell == nullptr) return {"FAILED", "", ""};
   const double share = showing.cell->fraction_of_copy();
   const bool has_peers = showing.wins + showing.ties + showing.losses > 0;
-  return {(showing.problem == line.problem ? "" : "!") +
-              three_digits(showing.cell->bytes_per_second() / 1e9),
+  return {(showing.problem == line.problem ? "" : "!") + showing.cell->rate_text(),
           (share > 0 ? percent_text(share) : "") + showing.cell->mark(),
           has_peers ? join({std::to_string(showing.wins), std::to_string(showing.ties),
                             std::to_string(showing.losses)},

@@ -7,6 +7,7 @@
 #include "answers/grid.hpp"
 #include "answers/hardware.hpp"
 #include "answers/remarks.hpp"
+#include "answers/vitals_text.hpp"
 #include "model/text.hpp"
 
 namespace tilework::bench {
@@ -65,10 +66,12 @@ bool print_verdict(std::ostream& out, Report report) {
   remarks.add(report);
   out << remarks.text() << "\nreport: " << report.path << '\n';
 
-  const bool has_passed = report.failed.empty() && !report.rows.empty();
+  const bool has_memory_errors = !new_memory_errors(report.context).empty();
+  const bool has_passed = report.failed.empty() && !has_memory_errors && !report.rows.empty();
   out << (has_passed ? "PASSED: " : "FAILED: ") << report.rows.size() << " of "
       << counted(report.rows.size() + report.failed.size(), "case") << " right"
-      << (tallies.backends.empty() ? "" : ", on " + join(tallies.backends, ", ")) << '\n';
+      << (tallies.backends.empty() ? "" : ", on " + join(tallies.backends, ", "))
+      << (has_memory_errors ? ", and uncorrected memory errors" : "") << '\n';
   return has_passed;
 }
 

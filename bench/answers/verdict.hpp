@@ -8,7 +8,8 @@
 namespace tilework::bench {
 
 /// Counts the right cases of each workload on each backend, lists the others, and ends in a line
-/// that starts with PASSED or FAILED. Returns whether a case was right and none failed.
+/// that starts with PASSED or FAILED. Returns whether a case was right, and neither a case nor
+/// a memory failed.
 bool print_verdict(std::ostream& out, Report report);
 
 }  // namespace tilework::bench

@@ -33,13 +33,23 @@ double operand(std::string_view text) {
   return text.empty() ? whole_number(value) : unreadable;
 }
 
-double element_count(double number, std::string_view unit, double element_bytes, double llc_bytes) {
+double element_count(double number, std::string_view unit, double element_bytes,
+                     const Capacity& capacity) {
   if (unit.empty()) return whole_number(number);
   if (unit.starts_with('^')) return whole_number(std::pow(number, operand(unit)));
   const std::map<std::string_view, double> unit_bytes = {
-      {"B", 1},        {"kB", 1e3},     {"KB", 1e3},        {"MB", 1e6},
-      {"GB", 1e9},     {"TB", 1e12},    {"KiB", 0x1p10},    {"MiB", 0x1p20},
-      {"GiB", 0x1p30}, {"TiB", 0x1p40}, {"xLLC", llc_bytes}};
+      {"B", 1},
+      {"kB", 1e3},
+      {"KB", 1e3},
+      {"MB", 1e6},
+      {"GB", 1e9},
+      {"TB", 1e12},
+      {"KiB", 0x1p10},
+      {"MiB", 0x1p20},
+      {"GiB", 0x1p30},
+      {"TiB", 0x1p40},
+      {"xLLC", static_cast<double>(capacity.llc_bytes)},
+      {"%", static_cast<double>(capacity.memory_bytes) / 100}};
   const auto found = unit_bytes.find(unit);
   return found == unit_bytes.end() ? unreadable
                                    : std::floor(number * found->second / element_bytes);
@@ -57,11 +67,10 @@ double parse_number(const std::string& place, const std::string& text, double le
 }
 
 std::string parse_size(const std::string& place, const std::string& text, bool is_extent,
-                       std::size_t llc_bytes, Case& c) {
+                       const Capacity& capacity, Case& c) {
   std::string_view unit = text;
   const double number = take_number(unit);
-  double width = element_count(number, unit, static_cast<double>(c.element_bytes),
-                               static_cast<double>(llc_bytes));
+  double width = element_count(number, unit, static_cast<double>(c.element_bytes), capacity);
   double height = 1;
   if (is_extent && std::isnan(width) && unit.starts_with('x')) {
     width = whole_number(number);
@@ -72,7 +81,7 @@ std::string parse_size(const std::string& place, const std::string& text, bool i
   if (!(number > 0 && width >= 1 && height >= 1)) {
     refuse(place, in_quotes(text) + " is no size of at least one element; write it as " +
                       (is_extent ? R"("1920x1080", )" : "") +
-                      R"(1000003, "2^24", "64MiB" or "4xLLC")");
+                      R"(1000003, "2^24", "64MiB", "4xLLC" or "25%")");
   }
   // Far above any machine, and far below where a workload's count of bytes would overflow.
   constexpr double most_elements = 0x1p48;
@@ -80,6 +89,7 @@ std::string parse_size(const std::string& place, const std::string& text, bool i
   c.width = static_cast<std::size_t>(width);
   c.height = static_cast<std::size_t>(height);
   c.size = c.width * c.height;
+  if (unit == "%") return number_text(number) + "%";
   return std::to_string(c.width) + (is_extent ? "x" + std::to_string(c.height) : "");
 }
 

@@ -10,9 +10,15 @@ namespace tilework::bench {
 double parse_number(const std::string& place, const std::string& text, double least, double most,
                     bool whole);
 
+/// What the sizes "1xLLC" and "100%" stand for on a backend.
+struct Capacity {
+  std::size_t llc_bytes = 0;
+  std::size_t memory_bytes = 0;
+};
+
 /// Sets the size of `c`, whose `element_bytes` are known, and for an extent its width and height.
-/// Returns the size in its resolved form.
+/// Returns the size in its resolved form. A share stays one, so that nodes agree on the name.
 std::string parse_size(const std::string& place, const std::string& text, bool is_extent,
-                       std::size_t llc_bytes, Case& c);
+                       const Capacity& capacity, Case& c);
 
 }  // namespace tilework::bench

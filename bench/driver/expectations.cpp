@@ -40,6 +40,7 @@ void judge_expectations(const std::vector<PlannedCase>& cases, std::vector<Row>&
     row.met = row.unmet = "";
     hold_to(expect.fraction_of_copy, "fraction_of_copy", row.fraction_of_copy(), row);
     hold_to(expect.gb_per_second, "gb_per_second", row.bytes_per_second() / 1e9, row);
+    hold_to(expect.gflop_per_second, "gflop_per_second", row.flops_per_second() / 1e9, row);
     hold_to(expect.ratio_to_peer, "ratio_to_peer", ratio, row);
   }
 }

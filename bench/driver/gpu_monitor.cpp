@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "model/protocol.hpp"
 #include "model/text.hpp"
 
 namespace tilework::bench {
@@ -25,6 +26,17 @@ bool nvml(const char* name, Arguments... arguments) {
   return started && call_in(library, name, arguments...);
 }
 
+/// Leaves `value` as it is if there is no answer.
+template <class Raw, class Value, class... Selectors>
+bool query_gpu(const std::string& uuid, const char* name, Value& value, Selectors... selectors) {
+  void* device = nullptr;
+  Raw raw = 0;
+  const bool has_answered = nvml("nvmlDeviceGetHandleByUUID", uuid.c_str(), &device) &&
+                            nvml(name, device, selectors..., &raw);
+  if (has_answered) value = static_cast<Value>(raw);
+  return has_answered;
+}
+
 }  // namespace
 
 std::string nvidia_driver_version() {
@@ -33,13 +45,37 @@ std::string nvidia_driver_version() {
   return version.data();
 }
 
-std::string throttle_causes(const std::string& uuid) {
-  void* device = nullptr;
-  unsigned long long reasons = 0;
-  if (!nvml("nvmlDeviceGetHandleByUUID", uuid.c_str(), &device) ||
-      !nvml("nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons)) {
-    return {};
+GpuState gpu_state(const std::string& uuid) {
+  constexpr int multiprocessor_clock = 1, memory_clock = 2, die_sensor = 0;
+  GpuState state;
+  Vitals& gauges = state.gauges;
+  gauges.device = uuid;
+  query_gpu<unsigned long long>(uuid, "nvmlDeviceGetTotalEnergyConsumption", state.joules);
+  state.seconds = monotonic_seconds();
+  query_gpu<unsigned>(uuid, "nvmlDeviceGetClockInfo", gauges.clock_mhz, multiprocessor_clock);
+  query_gpu<unsigned>(uuid, "nvmlDeviceGetClockInfo", gauges.memory_clock_mhz, memory_clock);
+  query_gpu<unsigned>(uuid, "nvmlDeviceGetTemperature", gauges.celsius, die_sensor);
+  query_gpu<unsigned>(uuid, "nvmlDeviceGetPowerUsage", gauges.watts);
+  query_gpu<unsigned long long>(uuid, "nvmlDeviceGetCurrentClocksThrottleReasons",
+                                state.throttle_reasons);
+  state.joules /= 1000;
+  gauges.watts /= 1000;
+  return state;
+}
+
+Vitals gpu_memory_errors(const std::string& uuid) {
+  constexpr int corrected = 0, uncorrected = 1, since_loading = 0, for_life = 1;
+  Vitals vitals{.device = uuid};
+  for (const int period : {for_life, since_loading}) {
+    const char* name = "nvmlDeviceGetTotalEccErrors";
+    query_gpu<unsigned long long>(uuid, name, vitals.corrected_errors, corrected, period);
+    if (query_gpu<unsigned long long>(uuid, name, vitals.uncorrected_errors, uncorrected, period))
+      break;
   }
+  return vitals;
+}
+
+std::string throttle_text(unsigned long long reasons) {
   const auto cause = [&](unsigned bits, const char* name) {
     return std::string((reasons & bits) != 0 ? name : "");
   };

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "driver/expectations.hpp"
+#include "driver/vitals.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 
@@ -67,7 +68,10 @@ std::vector<std::string> differences(const Context& earlier, const Context& now)
 }  // namespace
 
 std::size_t footprint(const PlannedCase& planned, const Row& row) {
-  return planned.cost.memory > 0 ? std::min(row.bytes, planned.cost.memory) : row.bytes;
+  const std::size_t bytes =
+      planned.cost.memory > 0 ? std::min(row.bytes, planned.cost.memory) : row.bytes;
+  const bool is_share = row.axes.contains("size") && row.axes.at("size").ends_with('%');
+  return is_share ? std::min(bytes, std::max(8 * planned.llc_bytes, std::size_t{1} << 30U)) : bytes;
 }
 
 Ledger::Ledger(const std::vector<PlannedCase>& cases, Context context, std::string path)
@@ -117,10 +121,11 @@ void Ledger::take_over(const Report& earlier) {
     for (const Omission& omission : *omissions) omissions_[index_of(omission)] = omission;
   }
   context_.measured_seconds = std::max(context_.measured_seconds, earlier.context.measured_seconds);
+  context_.vitals = earlier.context.vitals;
   for (const Flag& earlier_flag : earlier.context.flags) flag(earlier_flag);
 }
 
-void Ledger::record(std::size_t index, const Reply& reply) {
+void Ledger::record(std::size_t index, const Reply& reply, double watts) {
   const PlannedCase& planned = cases_[index];
   unsaved_.insert(index);
   if (!reply.kind.empty()) {
@@ -132,9 +137,17 @@ void Ledger::record(std::size_t index, const Reply& reply) {
   Row& row = rows_[index];
   row.samples.push_back(reply.time);
   row.bytes = reply.bytes > 0 ? reply.bytes : planned.cost.bytes;
-  row.in_cache = row.cache == "warm" && footprint(planned, row) <= planned.llc_bytes;
+  row.flops = planned.cost.flops;
+  if (watts > 0) {
+    row.watts +=
+        (watts - row.watts) / (row.watts > 0 ? static_cast<double>(row.samples.size()) : 1);
+  }
+  row.in_cache =
+      row.cache == "warm" && row.flops == 0 && footprint(planned, row) <= planned.llc_bytes;
   row.launch_bound = row.time() < launch_bound_multiple * reply.empty_launch_time;
 }
+
+void Ledger::record_vitals(const Vitals& reading) { merge_vitals(context_.vitals, reading); }
 
 void Ledger::record_copy(std::size_t index, double time) {
   rows_[index].copy_samples.push_back(time);

@@ -26,8 +26,9 @@ class Ledger {
   /// Neither failed nor skipped.
   [[nodiscard]] bool is_live(std::size_t index) const { return !omissions_.contains(index); }
 
-  /// A reply with a kind takes the case's row away for good.
-  void record(std::size_t index, const Reply& reply);
+  /// A reply with a kind takes the case's row away for good. 0 watts are none.
+  void record(std::size_t index, const Reply& reply, double watts = 0);
+  void record_vitals(const Vitals& reading);
   void record_copy(std::size_t index, double time);
   void record_seconds(double seconds) { context_.measured_seconds += seconds; }
   void flag(const Flag& flag);
@@ -57,7 +58,8 @@ class Ledger {
   ReportWriter writer_;
 };
 
-/// The bytes that a case keeps moving, which it may pass over many times.
+/// The bytes that a case keeps moving, which it may pass over many times. For a share of all
+/// memory, they are only as many as no cache can hold.
 std::size_t footprint(const PlannedCase& planned, const Row& row);
 
 }  // namespace tilework::bench

@@ -106,7 +106,8 @@ class Planner {
       common.llc_bytes = gpu_cache > 0 ? gpu_cache : allocation_.resources.machine.llc_bytes;
       common.sample_seconds = entry.sample_seconds;
       // An entry for other backends is checked all the same.
-      const auto problems = expander_.expand(place_, entry, workload, common.llc_bytes);
+      const auto problems =
+          expander_.expand(place_, entry, workload, {common.llc_bytes, memory_of(backend)});
       // A family multiplies an entry, also where none of its problems becomes a case.
       require_few_cases(place_, problem_counts_[backend] += static_cast<double>(problems.size()));
       if (!names_backend(entry.backends.items, backend)) continue;
@@ -119,6 +120,17 @@ class Planner {
         }
       }
     }
+  }
+
+  /// That of the smallest of the rank's GPUs, or else the host's.
+  [[nodiscard]] std::size_t memory_of(const std::string& backend) const {
+    if (!is_gpu_backend(backend) || allocation_.gpus.empty())
+      return allocation_.resources.usable_memory;
+    std::uint64_t least = UINT64_MAX;
+    for (const int gpu : allocation_.gpus) {
+      least = std::min(least, allocation_.catalogue.gpus.at(gpu).memory_bytes);
+    }
+    return least;
   }
 
   [[nodiscard]] std::vector<Setting> settings(const Entry& entry,
@@ -190,6 +202,7 @@ class Planner {
     raise(first.sample_seconds, planned.sample_seconds);
     raise(first.expect.fraction_of_copy, planned.expect.fraction_of_copy);
     raise(first.expect.gb_per_second, planned.expect.gb_per_second);
+    raise(first.expect.gflop_per_second, planned.expect.gflop_per_second);
     raise(first.expect.ratio_to_peer, planned.expect.ratio_to_peer);
   }
 
@@ -245,7 +258,7 @@ void add_cost(PlannedCase& planned, const Suite& suite, WorkerProcess& worker) {
   } else if (!reply.kind.empty()) {
     refuse(place, reply.reason);
   }
-  planned.cost = {reply.bytes, reply.memory};
+  planned.cost = {reply.bytes, reply.memory, reply.flops};
 }
 
 }  // namespace tilework::bench

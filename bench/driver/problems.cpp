@@ -12,10 +12,10 @@ namespace tilework::bench {
 namespace {
 
 std::string resolve_value(const std::string& place, const Axis& axis, const std::string& text,
-                          std::size_t llc_bytes, Case& c) {
+                          const Capacity& capacity, Case& c) {
   using Kind = Axis::Kind;
   if (axis.kind == Kind::count || axis.kind == Kind::extent) {
-    return parse_size(place, text, axis.kind == Kind::extent, llc_bytes, c);
+    return parse_size(place, text, axis.kind == Kind::extent, capacity, c);
   }
   if (axis.kind == Kind::integer || axis.kind == Kind::real) {
     return number_text(
@@ -32,7 +32,7 @@ ProblemExpander::ProblemExpander(const std::string& suite_path)
 
 std::vector<ResolvedProblem> ProblemExpander::expand(const std::string& place, const Entry& entry,
                                                      const WorkloadInfo& workload,
-                                                     std::size_t llc_bytes) {
+                                                     const Capacity& capacity) {
   std::vector<std::string> keys = {"type"};
   for (const Axis& axis : workload.axes) keys.push_back(axis.name);
   const std::vector<std::string> axis_order = keys;
@@ -55,12 +55,12 @@ std::vector<ResolvedProblem> ProblemExpander::expand(const std::string& place, c
   }
   std::vector<ResolvedProblem> problems;
   problems.reserve(product.size());
-  for (const Axes& given : product) problems.push_back(resolve(place, given, workload, llc_bytes));
+  for (const Axes& given : product) problems.push_back(resolve(place, given, workload, capacity));
   return problems;
 }
 
 ResolvedProblem ProblemExpander::resolve(const std::string& place, Axes given,
-                                         const WorkloadInfo& workload, std::size_t llc_bytes) {
+                                         const WorkloadInfo& workload, const Capacity& capacity) {
   TypeInfo type = workload.types.at(0);
   if (const Picture* picture = picture_of(place, workload, given)) {
     const io::RasterShape& shape = picture->shape;
@@ -82,7 +82,7 @@ ResolvedProblem ProblemExpander::resolve(const std::string& place, Axes given,
     if (!given.contains(axis.name) && axis.fallback.empty()) continue;
     const std::string here = place + "." + axis.name;
     const std::string& text = given.emplace(axis.name, axis.fallback).first->second;
-    std::string value = problem.axes[axis.name] = resolve_value(here, axis, text, llc_bytes, c);
+    std::string value = problem.axes[axis.name] = resolve_value(here, axis, text, capacity, c);
     if (axis.kind == Axis::Kind::image || axis.kind == Axis::Kind::file) {
       value = problem.files[text] = (folder_ / text).string();
       if (!std::filesystem::is_regular_file(value) || !std::ifstream(value)) {

@@ -6,6 +6,7 @@
 #include <tilework/io/image_file.hpp>
 #include <vector>
 
+#include "driver/axis_value.hpp"
 #include "driver/suite.hpp"
 #include "model/catalogue.hpp"
 
@@ -24,7 +25,7 @@ class ProblemExpander {
 
   /// Throws BadInput for a key that is no axis of the workload, and for a bad value.
   std::vector<ResolvedProblem> expand(const std::string& place, const Entry& entry,
-                                      const WorkloadInfo& workload, std::size_t llc_bytes);
+                                      const WorkloadInfo& workload, const Capacity& capacity);
 
  private:
   struct Picture {
@@ -33,7 +34,7 @@ class ProblemExpander {
   };
 
   ResolvedProblem resolve(const std::string& place, Axes given, const WorkloadInfo& workload,
-                          std::size_t llc_bytes);
+                          const Capacity& capacity);
   /// Null unless the case has an image file.
   const Picture* picture_of(const std::string& place, const WorkloadInfo& workload,
                             const Axes& given);

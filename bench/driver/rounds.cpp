@@ -9,12 +9,12 @@
 #include <tuple>
 
 #include "answers/undecided.hpp"
-#include "driver/gpu_monitor.hpp"
 #include "driver/inputs.hpp"
 #include "driver/order.hpp"
 #include "driver/placement.hpp"
 #include "driver/progress.hpp"
 #include "driver/turn.hpp"
+#include "driver/vitals.hpp"
 #include "model/statistics.hpp"
 
 namespace tilework::bench {
@@ -121,6 +121,8 @@ class Sampler {
     if (where == "openmp") where += " on " + counted(threads, "thread");
     progress_.start_launch(round_, where, pending.size());
     const Indices order = sampling_order(cases_, pending, round_);
+    const PlannedCase& first = cases_[group.front()];
+    take_vitals(first);
     if (check_only_) {
       check_cases(order);
     } else {
@@ -128,9 +130,34 @@ class Sampler {
       sample_copies(group);
     }
     worker_.reset();
+    take_vitals(first);
+    ledger_.try_to_save();
   }
 
  private:
+  void take_vitals(const PlannedCase& planned) {
+    ledger_.record_vitals(host_memory_errors());
+    if (planned.gpu < 0) return;
+    ledger_.record_vitals(gpu_memory_errors(planned.id.device));
+    ledger_.record_vitals(gpu_state(planned.id.device).gauges);
+  }
+
+  /// Asking the driver could disturb short calls, so only a long sample is watched throughout.
+  void sample_on_gpu(std::size_t index, const Request& request) {
+    constexpr double long_sample_seconds = 1;
+    const PlannedCase& planned = cases_[index];
+    GpuWatch watch(planned.id.device);
+    std::function<void()> look;
+    if (request.seconds >= long_sample_seconds) look = [&] { watch.look(); };
+    const Reply reply = ask(planned, request, look);
+    watch.look();
+    ledger_.record(index, reply, watch.mean_watts(reply));
+    ledger_.record_vitals(watch.vitals(reply));
+    if (const std::string causes = watch.throttle_causes(); !causes.empty()) {
+      ledger_.flag({"throttled_gpu", planned.id.device + " was slowed by " + causes});
+    }
+  }
+
   [[nodiscard]] bool is_due(std::size_t index) const {
     return ledger_.is_live(index) && std::ssize(ledger_.row(index).samples) == round_ &&
            (round_ == 0 || ledger_.context().measured_seconds < measure_.seconds);
@@ -175,10 +202,10 @@ class Sampler {
     if (!is_due(index)) return;
     Request request = measure_request(planned);
     request.validate = ledger_.row(index).samples.empty();
-    ledger_.record(index, ask(planned, request));
-    const std::string causes = planned.gpu >= 0 ? throttle_causes(planned.id.device) : "";
-    if (!causes.empty()) {
-      ledger_.flag({"throttled_gpu", planned.id.device + " was slowed by " + causes});
+    if (planned.gpu >= 0) {
+      sample_on_gpu(index, request);
+    } else {
+      ledger_.record(index, ask(planned, request));
     }
     ledger_.try_to_save();
   }
@@ -226,7 +253,8 @@ class Sampler {
   }
 
   /// Launches a worker if there is none that suits the case.
-  Reply ask(const PlannedCase& planned, const Request& request) {
+  Reply ask(const PlannedCase& planned, const Request& request,
+            const std::function<void()>& meanwhile = nullptr) {
     const auto start = std::chrono::steady_clock::now();
     if (!worker_ || !worker_->is_usable() || has_own_threads_ != planned.own_threads ||
         lender_ != planned.lender) {
@@ -235,7 +263,7 @@ class Sampler {
                       place_worker(planned, allocation_, ledger_.context().local_ranks));
       has_own_threads_ = planned.own_threads;
     }
-    Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds);
+    Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds, meanwhile);
     ledger_.record_seconds(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     // Each launch reads these anew, and a row must not mix two versions.

@@ -6,6 +6,7 @@
 
 #include "answers/table.hpp"
 #include "answers/verdict.hpp"
+#include "answers/vitals_text.hpp"
 #include "driver/commands.hpp"
 #include "driver/flags.hpp"
 #include "driver/gpu_monitor.hpp"
@@ -130,8 +131,12 @@ std::string rank_summary(const Report& report) {
       "rank " + std::to_string(context.rank) + " on " + context.host_name + ": ";
   std::ostringstream text;
   for (const Omission& failure : report.failed) {
-    text << printable(who + "FAILED " + failure.name + ": " + failure.reason) << '\n';
+    text << printable(who + "FAILED " + failure.name + ": " + failure.reason +
+                      (failure.device.empty() ? "" : " (on " + failure.device + ")"))
+         << '\n';
   }
+  for (const auto& errors : new_memory_errors(context))
+    text << printable(who + "FAILED: " + errors) << '\n';
   for (const Row& row : report.rows) {
     if (!row.unmet.empty()) text << printable(who + "UNMET " + row.name + ": " + row.unmet) << '\n';
   }
@@ -158,7 +163,8 @@ int print_outcome(const std::vector<Report>& reports, bool check_only, std::ostr
   out << '\n';
   for (const Report& report : reports) {
     out << "report: " << report.path << '\n';
-    if (!report.failed.empty()) exit_code = exit_failed;
+    if (!report.failed.empty() || !new_memory_errors(report.context).empty())
+      exit_code = exit_failed;
     for (const Row& row : report.rows) {
       if (!row.unmet.empty()) exit_code = std::max(exit_code, exit_slower);
     }

@@ -136,10 +136,11 @@ Measure read_measure(const Section& section, bool is_paired) {
 }
 
 Expectation read_expectation(const Section& section) {
-  section.allow_only({"fraction_of_copy", "gb_per_second", "ratio_to_peer"});
+  section.allow_only({"fraction_of_copy", "gb_per_second", "gflop_per_second", "ratio_to_peer"});
   Expectation expect;
   section.read("fraction_of_copy", expect.fraction_of_copy, 0, 10);
   section.read("gb_per_second", expect.gb_per_second, 0, 1e6);
+  section.read("gflop_per_second", expect.gflop_per_second, 0, 1e7);
   section.read("ratio_to_peer", expect.ratio_to_peer, 0, 1e6);
   return expect;
 }

@@ -32,6 +32,7 @@ struct Measure {
 struct Expectation {
   double fraction_of_copy = 0;
   double gb_per_second = 0;
+  double gflop_per_second = 0;
   double ratio_to_peer = 0;
 };
 

@@ -2,12 +2,14 @@
 #include "driver/worker_process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -89,11 +91,20 @@ WorkerProcess::~WorkerProcess() {
   close(output_);
 }
 
-Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
+Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
+                         const std::function<void()>& meanwhile) {
   const Channel channel(socket_);
   Reply reply;
   channel.send(request);
-  const Channel::Status outcome = channel.receive(reply, timeout_seconds);
+  const double deadline = monotonic_seconds() + timeout_seconds;
+  constexpr int pause_milliseconds = 100;
+  pollfd readable{socket_, POLLIN, 0};
+  while (meanwhile && monotonic_seconds() < deadline &&
+         poll(&readable, 1, pause_milliseconds) == 0) {
+    meanwhile();
+  }
+  const Channel::Status outcome =
+      channel.receive(reply, std::max(deadline - monotonic_seconds(), 0.0));
   // An error may have left a GPU unusable for this process.
   if (outcome == Channel::Status::received && reply.kind != "error" && reply.kind != "memory") {
     return reply;

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ class WorkerProcess {
   ~WorkerProcess();
 
   /// A worker that dies or hangs gives a reply of the kind crash, memory or timeout. After those,
-  /// and after an error, it is no longer usable.
-  Reply ask(const Request& request, double timeout_seconds);
+  /// and after an error, it is no longer usable. `meanwhile` is called ten times a second.
+  Reply ask(const Request& request, double timeout_seconds,
+            const std::function<void()>& meanwhile = nullptr);
   [[nodiscard]] bool is_usable() const { return usable_; }
 
  private:

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 
 #include "model/json_fields.hpp"
 
@@ -20,7 +21,8 @@ TILEWORK_JSON_FIELDS(Case::Setting, axis, value)
 TILEWORK_JSON_FIELDS(Case, workload, settings, size, width, height, element_bytes, threads)
 TILEWORK_JSON_FIELDS(Request, action, problem, backend, impl, validate, own_threads, seconds,
                      evicted_bytes)
-TILEWORK_JSON_FIELDS(Reply, kind, reason, catalogue, bytes, memory, time, empty_launch_time)
+TILEWORK_JSON_FIELDS(Reply, kind, reason, catalogue, bytes, memory, flops, time, empty_launch_time,
+                     busy_from, busy_until)
 
 namespace {
 
@@ -51,6 +53,10 @@ Channel::Status receive_line(int socket, Message& message, int timeout_milliseco
 }
 
 }  // namespace
+
+double monotonic_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 void Channel::send(const Request& request) const { send_line(socket_, request); }
 void Channel::send(const Reply& reply) const { send_line(socket_, reply); }

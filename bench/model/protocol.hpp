@@ -31,9 +31,15 @@ struct Reply {
   Catalogue catalogue;
   std::size_t bytes = 0;
   std::size_t memory = 0;
+  std::size_t flops = 0;
   double time = 0;  // nanoseconds
   double empty_launch_time = 0;
+  double busy_from = 0;  // when the calls began and ended, in `monotonic_seconds`
+  double busy_until = 0;
 };
+
+/// The same in all processes of a node.
+double monotonic_seconds();
 
 /// One end of a socket.
 class Channel {

@@ -12,8 +12,11 @@ namespace tilework::bench {
 
 TILEWORK_JSON_FIELDS(Machine, cpu, cores, memory_bytes, llc_bytes, affinity, gpus)
 TILEWORK_JSON_FIELDS(Flag, kind, detail)
+TILEWORK_JSON_FIELDS(Vitals, device, corrected_errors, uncorrected_errors, new_corrected_errors,
+                     new_uncorrected_errors, clock_mhz, memory_clock_mhz, celsius, watts,
+                     sustained_clock_mhz)
 TILEWORK_JSON_FIELDS(Context, date, resume_date, host_name, complete, measured_seconds, job, rank,
-                     ranks, local_rank, local_ranks, machine, build, flags, inputs)
+                     ranks, local_rank, local_ranks, machine, build, flags, vitals, inputs)
 TILEWORK_JSON_FIELDS(CaseId, name, workload, backend, impl, peer, threads, cache, device)
 
 namespace {
@@ -62,6 +65,14 @@ std::string row_text(const Row& row) {
   object["bytes"] = row.bytes;
   object["bytes_per_second"] = row.bytes_per_second();
   object["fraction_of_copy"] = row.fraction_of_copy();
+  if (row.flops > 0) {
+    object["flops"] = row.flops;
+    object["flops_per_second"] = row.flops_per_second();
+  }
+  if (row.watts > 0) {
+    object["watts"] = row.watts;
+    object["joules"] = row.joules();
+  }
   object["validated"] = true;
   object["in_cache"] = row.in_cache;
   object["launch_bound"] = row.launch_bound;
@@ -121,6 +132,8 @@ void from_json(const Json& object, Row& row) {
   read_id(object, row);
   read_field(object, "call", row.call);
   read_field(object, "bytes", row.bytes);
+  read_field(object, "flops", row.flops);
+  read_field(object, "watts", row.watts);
   read_field(object, "samples", row.samples);
   read_field(object, "copy_samples", row.copy_samples);
   read_field(object, "in_cache", row.in_cache);
@@ -141,6 +154,7 @@ void from_json(const Json& object, Omission& omission) {
 
 double Row::time() const { return median(samples); }
 double Row::bytes_per_second() const { return static_cast<double>(bytes) / time() * 1e9; }
+double Row::flops_per_second() const { return static_cast<double>(flops) / time() * 1e9; }
 double Row::fraction_of_copy() const { return median(copy_samples) / time(); }
 
 std::string problem_name(const std::string& workload, const Axes& axes) {

@@ -47,6 +47,26 @@ struct Flag {
   bool operator==(const Flag&) const = default;
 };
 
+inline constexpr const char* host_device = "host";
+
+/// What a GPU's driver, or the kernel of the host, said during a run.
+struct Vitals {
+  std::string device;  // a GPU's UUID, or `host_device`
+  // Of the memory, at the last reading; -1 where nobody counts them.
+  std::int64_t corrected_errors = -1;
+  std::int64_t uncorrected_errors = -1;
+  std::int64_t new_corrected_errors = 0;
+  std::int64_t new_uncorrected_errors = 0;
+  // The highest readings; 0 where there is none.
+  double clock_mhz = 0;
+  double memory_clock_mhz = 0;
+  double celsius = 0;
+  double watts = 0;
+  double sustained_clock_mhz = 0;  // the lowest during a long sample
+
+  bool operator==(const Vitals&) const = default;
+};
+
 struct Context {
   std::string date;
   std::string resume_date;  // of the last --resume, if there was one
@@ -61,6 +81,7 @@ struct Context {
   Machine machine;
   Build build;
   std::vector<Flag> flags;
+  std::vector<Vitals> vitals;
   std::map<std::string, std::string> inputs;  // the fingerprint of each file that the suite names
   std::string suite = "{}";                   // the resolved suite, as JSON
 
@@ -100,6 +121,8 @@ struct CaseId {
 struct Row : CaseId {
   std::string call;  // what was timed, as source text
   std::uint64_t bytes = 0;
+  std::uint64_t flops = 0;
+  double watts = 0;                  // the mean over its long samples, where the GPU's driver says
   std::vector<double> samples;       // one per process launch; never empty, all positive
   std::vector<double> copy_samples;  // of the fastest copy that moves as many bytes
   bool in_cache = false;
@@ -109,6 +132,8 @@ struct Row : CaseId {
 
   [[nodiscard]] double time() const;  // the median sample
   [[nodiscard]] double bytes_per_second() const;
+  [[nodiscard]] double flops_per_second() const;
+  [[nodiscard]] double joules() const { return watts * time() / 1e9; }
   [[nodiscard]] double fraction_of_copy() const;  // 0 without a measured copy
   bool operator==(const Row&) const = default;
 };

@@ -32,11 +32,15 @@ class Session {
       const Cost cost = cost_of(request.problem);
       reply.bytes = cost.bytes;
       reply.memory = cost.memory;
+      reply.flops = cost.flops;
     } else {
       reply.catalogue = registered_workloads();
       find_gpus(reply.catalogue);
     }
     return reply;
+  } catch (const WrongResult& error) {
+    problem_name_.clear();  // It may have damaged the inputs.
+    return failure("wrong", error.what());
   } catch (const NotApplicable& error) {
     return failure("not_applicable", error.what());
   } catch (const std::exception& error) {
@@ -83,17 +87,16 @@ class Session {
     Reply reply;
     reply.time = call_afresh();
     if (request.action == Request::Action::measure) {
+      reply.busy_from = monotonic_seconds();
       reply.time = request.own_threads ? time_threaded_call(timed, request.seconds)
                                        : time_call(timed, request.seconds);
+      reply.busy_until = monotonic_seconds();
       // After the timing, which also catches code that is right only at first, or while cool.
       if (request.validate) call_afresh();
     }
     if (request.validate) {
       const std::string wrong = prepared.check ? prepared.check() : entry.check(problem);
-      if (!wrong.empty()) {
-        problem_name_.clear();  // It may have damaged the inputs.
-        return failure("wrong", wrong);
-      }
+      if (!wrong.empty()) throw WrongResult(wrong);
     }
     reply.bytes = entry.bytes(problem);
     if (empty_launch_time_ == 0) {

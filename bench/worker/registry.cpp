@@ -119,7 +119,7 @@ Catalogue registered_workloads() {
 
 Cost cost_of(const Case& c) {
   const Cost cost = registry().at(c.workload).descriptions.at(0).cost(c);
-  return {cost.bytes, cost.memory > 0 ? cost.memory : cost.bytes};
+  return {cost.bytes, cost.memory > 0 ? cost.memory : cost.bytes, cost.flops};
 }
 
 const detail::ProblemEntry& problem_entry(const Case& c, const std::string& backend) {

@@ -51,6 +51,14 @@ int main() {
       std::ofstream("samples", std::ios::app) << '.';
       reply.time *= 1 + 0.04 * static_cast<double>(std::filesystem::file_size("samples") % 11);
     }
+    if (request.action != Request::Action::catalogue && request.action != Request::Action::cost &&
+        variable("KOKKOS_DEVICE_ID") == 1) {
+      if (variable("BREAKS") != 0) std::ofstream("errors", std::ios::app) << '.';
+      if (variable("FLIPS") != 0) reply.kind = reply.reason = "wrong";
+    }
+    reply.busy_from = monotonic_seconds();
+    if (request.seconds >= 1) sleep(static_cast<unsigned>(request.seconds));
+    reply.busy_until = monotonic_seconds();
     driver.send(reply);
     // A crash of the whole job, once the driver has saved so many samples.
     static int samples = 0;

@@ -19,7 +19,7 @@ class Suites : public Harness {
 std::string resolved_size(const std::string& text, bool is_extent) {
   Case c;
   c.element_bytes = 4;
-  return parse_size("size", text, is_extent, 1000, c);
+  return parse_size("size", text, is_extent, {1000, 8000}, c);
 }
 
 TEST(Sizes, AreCountsBytesCachesOrExtents) {
@@ -27,6 +27,7 @@ TEST(Sizes, AreCountsBytesCachesOrExtents) {
       {"1000003", "1000003"}, {"1e6", "1000000"},   {"2^33", "8589934592"}, {"64MiB", "16777216"},
       {"1.5 KiB", "384"},     {"1GB", "250000000"}, {"4xLLC", "1000"},      {"0.5xLLC", "125"}};
   for (const auto& [text, size] : counts) EXPECT_EQ(resolved_size(text, false), size);
+  EXPECT_EQ(resolved_size("25.0 %", false), "25%");
   EXPECT_EQ(resolved_size("1920x1080", true), "1920x1080");
   EXPECT_EQ(resolved_size("3 x 5", true), "3x5");
   EXPECT_EQ(resolved_size("2^20", true), "1024x1024");

@@ -60,6 +60,7 @@ struct Case {
 struct Cost {
   std::size_t bytes = 0;   // that one call moves: each input and each output once
   std::size_t memory = 0;  // at its peak, with scratch; 0 means as much as `bytes`
+  std::size_t flops = 0;   // for a workload that is measured in these instead of bytes
 };
 
 /// The cost of a call that reads or writes `Count` arrays of the case's size, each once.
@@ -77,6 +78,11 @@ struct Description {
 
 /// Thrown by a problem or an implementation to list the case under `skipped`, with this reason.
 struct NotApplicable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown by an implementation that checks its own result, in any call, to fail the case as wrong.
+struct WrongResult : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 

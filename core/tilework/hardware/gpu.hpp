@@ -81,6 +81,14 @@ inline bool is_capturing(const GpuSpace& exec) {
 
 inline void choose_device(int device) { check(TILEWORK_GPU(SetDevice)(device), "choose a device"); }
 
+inline std::size_t free_bytes(const GpuSpace& exec) {
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  choose_device(device_of(exec));
+  check(TILEWORK_GPU(MemGetInfo)(&unused, &total), "query a GPU's memory");
+  return unused;
+}
+
 /// Kokkos' own allocator may be hipMallocAsync, which runs out early before ROCm 7, and whose
 /// memory is freed without waiting for other streams.
 inline void* allocate(int device, std::size_t bytes) {
@@ -119,6 +127,8 @@ template <class Exec>
 QueueId queue_of(const Exec&);
 template <class Exec>
 bool is_capturing(const Exec&);
+template <class Exec>
+std::size_t free_bytes(const Exec&);
 template <class Exec>
 void queue_zero(const Exec&, void*, std::size_t);
 template <class Exec>

@@ -217,6 +217,26 @@ TEST_F(FleetCommand, NamesEachPlantedFault) {
   }
 }
 
+TEST_F(FleetCommand, NamesANodeWhoseUncorrectedErrorsRose) {
+  const auto with_errors = [&](int night, std::int64_t host_errors, std::int64_t gpu_errors) {
+    auto reports = nodes(4);
+    for (Report& node : reports) {
+      node.context.date = night_date(night);
+      node.context.vitals = {{host_device, night, 0}, {node.context.machine.gpus[0].uuid, 0, 5}};
+    }
+    reports[1].context.vitals[0].uncorrected_errors += host_errors;
+    reports[2].context.vitals[1].uncorrected_errors += gpu_errors;
+    return reports;
+  };
+  EXPECT_EQ(fleet(with_errors(1, 1, 2)), exit_fine) << printed;
+  options.baseline = save(with_errors(0, 0, 0));
+  EXPECT_EQ(fleet(with_errors(1, 0, 0)), exit_fine) << printed;
+  EXPECT_EQ(fleet(with_errors(1, 1, 2)), exit_failed);
+  EXPECT_THAT(printed,
+              ContainsRegex("node1 +failed +the host's memory has had 1 uncorrected error since "
+                            "2027-01-01.*node2 +failed +GPU-node2 has had 2 .*2 failed, 2 ok"));
+}
+
 TEST_F(FleetCommand, IsNeverOkForWhatWasNotMeasured) {
   struct Planted {
     void (*plant)(Report&);

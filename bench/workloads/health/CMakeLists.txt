@@ -1,0 +1,1 @@
+tilework_add_workloads(health SOURCES memory.cpp peak.cpp)
