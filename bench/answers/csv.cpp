@@ -29,7 +29,7 @@ std::string csv_header() {
   return "name,workload,type,size,axes,backend,impl,cache,host,hardware,device,build,date,"
          "rank,threads,peer,complete,status,reason,"
          "samples,time_ns,min_ns,max_ns,bytes,bytes_per_second,fraction_of_copy,in_cache,"
-         "launch_bound,flops_per_second,joules\r\n";
+         "launch_bound,flops_per_second,joules,queue\r\n";
 }
 
 std::string csv_lines(const Report& report) {
@@ -42,12 +42,13 @@ std::string csv_lines(const Report& report) {
         << row.samples.size() << "," << row.time() << "," << *least << "," << *most << ","
         << row.bytes << "," << row.bytes_per_second() << "," << row.fraction_of_copy() << ","
         << row.in_cache << "," << row.launch_bound << "," << row.flops_per_second() << ","
-        << row.joules() << "\r\n";
+        << row.joules() << "," << row.queue << "\r\n";
   }
   const auto write_omissions = [&](const std::vector<Omission>& omissions, const char* status) {
     for (const Omission& omission : omissions) {
       write_identity(csv, report.context, omission);
-      csv << status << "," << csv_text(reason_text(omission)) << ",,,,,,,,,,,\r\n";
+      csv << status << "," << csv_text(reason_text(omission)) << ",,,,,,,,,,,," << omission.queue
+          << "\r\n";
     }
   };
   write_omissions(report.failed, "failed");

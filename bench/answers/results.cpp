@@ -143,6 +143,7 @@ void Results::add(const Report& report) {
     (id.peer ? peers : ours).insert(id.impl);
     Axes axes = id.axes;
     if (id.cache != "warm") axes["cache"] = id.cache;
+    if (id.queue > 1) axes["queue"] = std::to_string(id.queue);
     Problem& problem = problems[sorting_key(id.workload, axes)];
     problem.workload = id.workload;
     problem.axes = std::move(axes);

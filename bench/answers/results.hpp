@@ -59,7 +59,7 @@ struct Cell {
 
 struct Problem {
   std::string workload;
-  Axes axes;  // with "cache" where it is cold
+  Axes axes;  // with "cache" where it is cold, and "queue" where calls share a fence
   double bytes = 0;
   std::map<Platform, std::map<std::string, Cell>> cells;
   std::set<std::string> implementations;  // that were tried anywhere

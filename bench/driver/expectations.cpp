@@ -11,7 +11,7 @@ namespace {
 /// The same for the implementations that compete with each other.
 std::string contest_of(const Row& row) {
   return join({problem_name(row.workload, row.axes), row.backend, std::to_string(row.threads),
-               row.cache, row.device},
+               row.cache, std::to_string(row.queue), row.device},
               "/");
 }
 

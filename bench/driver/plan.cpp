@@ -58,7 +58,20 @@ struct Setting {
   std::string cache;
   int gpu;
   std::string suffix;
+  int queue = 1;
 };
+
+std::vector<Setting> with_queues(const Entry& entry, const std::vector<Setting>& settings) {
+  std::vector<Setting> all;
+  for (const Setting& setting : settings) {
+    for (const std::string& length : entry.queues.items) {
+      Setting& queued = all.emplace_back(setting);
+      queued.queue = std::stoi(length);
+      if (queued.queue > 1) queued.suffix += "/queue:" + length;
+    }
+  }
+  return all;
+}
 
 class Planner {
  public:
@@ -115,7 +128,7 @@ class Planner {
         common.id.axes = problem.axes;
         common.values = problem.values;
         common.files = problem.files;
-        for (const Setting& setting : settings(entry, backend)) {
+        for (const Setting& setting : with_queues(entry, settings(entry, backend))) {
           add_implementations(entry, workload, common, setting);
         }
       }
@@ -158,6 +171,10 @@ class Planner {
                            const Setting& setting) {
     common.id.threads = common.values.threads = setting.threads;
     common.id.cache = setting.cache;
+    common.id.queue = setting.queue;
+    if (setting.queue > 1 && setting.cache == "cold") {
+      common.not_applicable = "the cache cannot be cold for a queue of calls";
+    }
     common.gpu = setting.gpu;
     if (setting.gpu >= 0) common.id.device = allocation_.catalogue.gpus.at(setting.gpu).uuid;
     const std::string& type = common.id.axes.at("type");

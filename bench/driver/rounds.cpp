@@ -38,6 +38,7 @@ Request measure_request(const PlannedCase& planned) {
   request.impl = planned.id.impl;
   request.own_threads = planned.own_threads;
   request.seconds = planned.sample_seconds;
+  request.queue = planned.id.queue;
   if (planned.id.cache == "cold") request.evicted_bytes = cache_sizes_to_evict * planned.llc_bytes;
   return request;
 }
@@ -210,12 +211,13 @@ class Sampler {
     ledger_.try_to_save();
   }
 
-  /// Rows with the same footprint and cache state share one measurement.
+  /// Rows with the same footprint, cache state and queue share one measurement.
   void sample_copies(const Indices& group) {
-    std::map<std::tuple<std::string, std::size_t>, Indices> alike;
+    std::map<std::tuple<std::string, std::size_t, int>, Indices> alike;
     for (const std::size_t index : group) {
       const Row& row = ledger_.row(index);
-      if (lacks_copy(index)) alike[{row.cache, footprint(cases_[index], row)}].push_back(index);
+      if (lacks_copy(index))
+        alike[{row.cache, footprint(cases_[index], row), row.queue}].push_back(index);
     }
     progress_.start_copies();
     for (const auto& [key, indices] : alike) {
@@ -264,6 +266,10 @@ class Sampler {
       has_own_threads_ = planned.own_threads;
     }
     Reply reply = worker_->ask(request, measure_.timeout_seconds + 2 * request.seconds, meanwhile);
+    if (reply.kind.empty() && reply.queue != request.queue) {
+      reply.kind = "not_applicable";
+      reply.reason = "this worker is of a release that cannot queue calls";
+    }
     ledger_.record_seconds(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     // Each launch reads these anew, and a row must not mix two versions.

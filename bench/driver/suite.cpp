@@ -14,8 +14,9 @@ namespace tilework::bench {
 TILEWORK_JSON_FIELDS(Measure, rounds, max_rounds, precision, seconds, sample_seconds,
                      timeout_seconds)
 
-const std::vector<std::string> entry_keys = {"workload", "impl",   "backends",       "threads",
-                                             "cache",    "expect", "sample_seconds", "optional"};
+const std::vector<std::string> entry_keys = {"workload", "impl",           "backends",
+                                             "threads",  "cache",          "queue",
+                                             "expect",   "sample_seconds", "optional"};
 
 namespace {
 
@@ -101,7 +102,12 @@ Values read_backends(const Section& section) {
 /// The keys that an entry may set for itself or take from the top level.
 void read_inheritable(const Section& section, Entry& entry) {
   constexpr double most_threads = 4096;
+  constexpr double longest_queue = 10'000;
   entry.caches = section.choices("cache", {"warm", "cold"}, entry.caches);
+  entry.queues = section.values("queue", entry.queues);
+  for (std::string& count : entry.queues.items) {
+    count = number_text(parse_number(entry.queues.place, count, 1, longest_queue, true));
+  }
   entry.threads = section.values("threads", entry.threads);
   for (std::string& count : entry.threads.items) {
     if (count != "all")
@@ -168,7 +174,8 @@ double least_case_count(const Entry& entry) {
   const auto multiply = [&](const Values& values) {
     count *= std::max(1.0, static_cast<double>(values.items.size()));
   };
-  for (const Values* values : {&entry.workloads, &entry.impls, &entry.threads, &entry.caches}) {
+  for (const Values* values :
+       {&entry.workloads, &entry.impls, &entry.threads, &entry.caches, &entry.queues}) {
     multiply(*values);
   }
   for (const auto& axis : entry.axes) multiply(axis.second);
@@ -183,8 +190,8 @@ Suite read_document(const Json& document, const std::string& path, bool is_paire
   }
   if (top.has("benchmarks"))
     refuse("top level", "this is a report; `tilework-bench report` shows it");
-  top.allow_only({"$schema", "version", "description", "backends", "threads", "cache", "devices",
-                  "filter", "check_only", "measure", "cases"});
+  top.allow_only({"$schema", "version", "description", "backends", "threads", "cache", "queue",
+                  "devices", "filter", "check_only", "measure", "cases"});
   top.require("version");
   top.require("cases");
   for (const char* remark : {"$schema", "description"}) static_cast<void>(top.text(remark, ""));
@@ -200,6 +207,7 @@ Suite read_document(const Json& document, const std::string& path, bool is_paire
 
   Entry inherited;
   inherited.caches.items = {"warm"};
+  inherited.queues.items = {"1"};
   inherited.sample_seconds = suite.measure.sample_seconds;
   read_inheritable(top, inherited);
   const Json& cases = top.at("cases");
@@ -210,6 +218,9 @@ Suite read_document(const Json& document, const std::string& path, bool is_paire
     const Entry& entry = suite.entries.emplace_back(read_entry(object, place, inherited));
     if (suite.check_only && object.contains("expect")) {
       refuse(place + ".expect", "a suite with check_only measures no speed");
+    }
+    if (suite.check_only && entry.queues.items != std::vector<std::string>{"1"}) {
+      refuse(entry.queues.place, "a suite with check_only makes single calls");
     }
     count += least_case_count(entry);
     require_few_cases(place, count);

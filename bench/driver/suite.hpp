@@ -43,6 +43,7 @@ struct Entry {
   Values backends;  // empty for all of the suite's
   Values threads;
   Values caches;
+  Values queues;
   std::map<std::string, Values> axes;  // all other keys
   Expectation expect;
   double sample_seconds = 0;

@@ -22,6 +22,7 @@ struct Request {
   bool validate = false;
   bool own_threads = false;
   double seconds = 0;
+  int queue = 1;                  // calls that share one fence
   std::size_t evicted_bytes = 0;  // read before each call, to make the caches cold
 };
 
@@ -34,6 +35,7 @@ struct Reply {
   std::size_t flops = 0;
   double time = 0;  // nanoseconds
   double empty_launch_time = 0;
+  int queue = 1;         // as it was timed; a worker of an earlier release knows none
   double busy_from = 0;  // when the calls began and ended, in `monotonic_seconds`
   double busy_until = 0;
 };

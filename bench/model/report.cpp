@@ -17,7 +17,7 @@ TILEWORK_JSON_FIELDS(Vitals, device, corrected_errors, uncorrected_errors, new_c
                      sustained_clock_mhz)
 TILEWORK_JSON_FIELDS(Context, date, resume_date, host_name, complete, measured_seconds, job, rank,
                      ranks, local_rank, local_ranks, machine, build, flags, vitals, inputs)
-TILEWORK_JSON_FIELDS(CaseId, name, workload, backend, impl, peer, threads, cache, device)
+TILEWORK_JSON_FIELDS(CaseId, name, workload, backend, impl, peer, threads, cache, queue, device)
 
 namespace {
 

@@ -112,6 +112,7 @@ struct CaseId {
   bool peer = false;  // somebody else's implementation
   int threads = 1;
   std::string cache = "warm";  // or cold
+  int queue = 1;               // calls that share one fence
   std::string device;          // UUID of the GPU; empty on CPUs
 
   bool operator==(const CaseId&) const = default;

@@ -1,5 +1,6 @@
 // A worker: answers the driver's requests about the workloads that are linked into it.
 #include <iostream>
+#include <map>
 #include <memory>
 #include <string_view>
 
@@ -76,12 +77,20 @@ class Session {
       if (request.evicted_bytes > 0) backend.evict(request.evicted_bytes);
       if (prepared.before || request.evicted_bytes > 0) backend.fence();
     };
-    const auto call = [&] { prepared.run(), backend.fence(); };
-    const TimedCall timed{prepare, call, is_data_new};
+    if (request.queue > 1 && prepared.before) {
+      throw NotApplicable("each call needs a set-up, so calls cannot be queued");
+    }
+    const auto queued = [&](const std::function<void()>& call, int length) {
+      return [&call, length, &backend] {
+        for (int i = 0; i < length; ++i) call();
+        backend.fence();
+      };
+    };
+    const TimedCall timed{prepare, queued(prepared.run, request.queue), is_data_new};
     const auto call_afresh = [&] {
       entry.reset(problem);
       backend.fence();
-      return time_first_call(timed);
+      return time_first_call({prepare, queued(prepared.run, 1)});
     };
 
     Reply reply;
@@ -90,6 +99,7 @@ class Session {
       reply.busy_from = monotonic_seconds();
       reply.time = request.own_threads ? time_threaded_call(timed, request.seconds)
                                        : time_call(timed, request.seconds);
+      reply.time /= request.queue;
       reply.busy_until = monotonic_seconds();
       // After the timing, which also catches code that is right only at first, or while cool.
       if (request.validate) call_afresh();
@@ -99,17 +109,20 @@ class Session {
       if (!wrong.empty()) throw WrongResult(wrong);
     }
     reply.bytes = entry.bytes(problem);
-    if (empty_launch_time_ == 0) {
-      const auto launch_nothing = [&] { backend.launch_nothing(), backend.fence(); };
-      empty_launch_time_ = time_call({[] {}, launch_nothing}, 1e-3);
+    double& empty_launch_time = empty_launch_times_[request.queue];
+    if (empty_launch_time == 0) {
+      const std::function<void()> launch_nothing = backend.launch_nothing;
+      empty_launch_time =
+          time_call({[] {}, queued(launch_nothing, request.queue)}, 1e-3) / request.queue;
     }
-    reply.empty_launch_time = empty_launch_time_;
+    reply.empty_launch_time = empty_launch_time;
+    reply.queue = request.queue;
     return reply;
   }
 
   std::unique_ptr<void, void (*)(void*)> problem_{nullptr, nullptr};
   std::string problem_name_;
-  double empty_launch_time_ = 0;
+  std::map<int, double> empty_launch_times_;  // by the length of the queue
 };
 
 void serve() {

@@ -54,6 +54,27 @@ const auto faults =
         .ours<On::cpu>("tilework", "count", [](auto& p) { count_with_fault(p, p.c.text("fault")); })
         .peer<On::serial>("sloppy", "count", [](auto& p) { count_with_fault(p, "wrong"); });
 
+/// Right only after exactly one call, which takes at least 100 microseconds.
+template <class Exec, class T>
+struct Tally {
+  Exec exec;
+  Case c;
+  int calls = 0;
+
+  void add() { ++calls, usleep(100); }
+  void reset() {
+    std::ofstream("calls", std::ios::app) << calls << '\n';
+    calls = 0;
+  }
+  [[nodiscard]] std::string check() const { return check_value(calls, 1); }
+};
+
+const auto tallies =
+    Workload<Tally, i32>("test.tally")
+        .describe({.summary = "Counts its calls", .axes = {Axis::count("64")}, .cost = count_cost})
+        .ours<On::cpu>("tilework", "add", [](auto& p) { p.add(); })
+        .peer<On::cpu>("other", "add", [](auto& p) { p.add(); });
+
 int cpus_of_new_thread() {
   cpu_set_t cpus;
   std::thread([&] { sched_getaffinity(0, sizeof(cpus), &cpus); }).join();

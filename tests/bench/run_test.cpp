@@ -2,6 +2,8 @@
 #include <cmath>
 #include <set>
 
+#include <iterator>
+
 #include "driver/machine.hpp"
 #include "harness.hpp"
 #include "model/json.hpp"
@@ -161,6 +163,38 @@ TEST_F(Running, TakesWhatAWorkerLacksFromTheShippedOne) {
   EXPECT_EQ(run_with("old/tilework-worker"), 2) << output;
   write_suite(R"({"workload": "test.absent"})");
   EXPECT_EQ(run_with("own"), 2) << output;
+}
+
+TEST_F(Running, QueuesCallsForOursAndPeersAndGivesTheTimeOfOne) {
+  write_suite(R"({"workload": "test.tally", "impl": "all", "queue": 101})",
+              R"("backends": "serial",)", R"("rounds": 1)");
+  ASSERT_EQ(run(), 0) << output;
+  ASSERT_EQ(report().rows.size(), 2) << output;
+  for (const Row& row : report().rows) {
+    EXPECT_THAT(row.name, testing::EndsWith("/queue:101"));
+    EXPECT_THAT(row.time(), testing::AllOf(testing::Ge(1e5), testing::Lt(101 * 1e5)));
+    EXPECT_EQ(row.copy_samples.size(), 1);
+  }
+  // Before each reset there was no call, a checked one, or a first one and then whole queues.
+  std::istringstream resets(folder.read("calls"));
+  const auto whole_queues = testing::Truly([](int calls) { return calls > 1 && calls % 101 == 1; });
+  EXPECT_THAT(std::vector<int>(std::istream_iterator<int>(resets), {}),
+              ElementsAre(0, whole_queues, 1, whole_queues));
+  EXPECT_THAT(output, HasSubstr("queue=101"));
+}
+
+TEST_F(Running, SkipsWhatCannotBeQueued) {
+  write_suite(
+      R"({"workload": "test.probe"}, {"workload": "test.fault", "cache": "cold", "queue": 2})",
+      R"("backends": "serial", "queue": [1, 2],)");
+  ASSERT_EQ(run(), 0) << output;
+  EXPECT_EQ(report().rows.size(), 1);
+  EXPECT_THAT(output, testing::AllOf(HasSubstr("needs a set-up"), HasSubstr("cannot be cold")));
+
+  worker = PRETENDED_GPUS;
+  write_suite(R"({"workload": "memory.copy", "queue": [1, 2]})", "");
+  ASSERT_EQ(run("", "GPUS=1"), 0) << output;
+  EXPECT_THAT(output, HasSubstr("a release that cannot queue"));
 }
 
 TEST_F(Running, PinsOursAndGivesAPeersThreadsTheSameCores) {

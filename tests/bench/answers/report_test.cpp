@@ -124,7 +124,7 @@ TEST_F(ReportCommand, SaysWhatFailedWasSkippedOrIsUnfinished) {
       EXPECT_THAT(text, HasSubstr(remark));
     }
   }
-  EXPECT_THAT(folder.read("rows.csv"), HasSubstr("failed,\"crash: signal 11\",,,,,,,,,,,\r\n"));
+  EXPECT_THAT(folder.read("rows.csv"), HasSubstr("failed,\"crash: signal 11\",,,,,,,,,,,,1\r\n"));
 }
 
 TEST_F(ReportCommand, MergesNodesButNeverBuildsOrHardware) {
@@ -237,8 +237,8 @@ TEST_F(ReportCommand, CsvHasALineForEachRow) {
   report({two_backends()});
   const auto csv = folder.read("rows.csv");
   EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 6);
-  EXPECT_EQ(std::count(csv.begin(), csv.end(), ','), 6 * 29);
-  EXPECT_THAT(csv, HasSubstr("ok,\"\",1,250000,250000,250000,8000000,3.2e+10,0.8,0,0,0,0\r\n"));
+  EXPECT_EQ(std::count(csv.begin(), csv.end(), ','), 6 * 30);
+  EXPECT_THAT(csv, HasSubstr("ok,\"\",1,250000,250000,250000,8000000,3.2e+10,0.8,0,0,0,0,1\r\n"));
 }
 
 TEST_F(ReportCommand, NeverWritesOverAReport) {
