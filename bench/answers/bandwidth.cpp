@@ -20,9 +20,8 @@ Panel panel_of(const std::vector<const Problem*>& sizes, const Platform& platfor
       const double speed = cell.rate();
       if (!std::isnormal(speed)) continue;
       const auto samples = cell.samples();
-      const auto speed_at = [&](double share) {
-        return speed * cell.time() / quantile(samples, share);
-      };
+      const double speed_by_time = speed * cell.time();
+      const auto speed_at = [&](double share) { return speed_by_time / quantile(samples, share); };
       panel.implementations[impl][problem->bytes] = {speed, std::min(speed, speed_at(0.9)),
                                                      std::max(speed, speed_at(0.1))};
       const double copy_speed = speed / cell.fraction_of_copy();

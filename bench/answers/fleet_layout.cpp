@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "answers/fleet_speed.hpp"
+#include "answers/hardware.hpp"
 #include "answers/remarks.hpp"
 #include "model/text.hpp"
 
@@ -62,9 +63,8 @@ void FleetLayout::add(const Report& report) {
   auto& findings = reported_[context.host_name];
   const auto rank = context.ranks > 1 ? "rank " + std::to_string(context.rank) + ": " : "";
   for (const Omission& failure : report.failed) {
-    const auto device = failure.device.empty() ? "" : " (on " + failure.device + ")";
     findings.insert(
-        {Fault::failed, rank + join({failure.name, reason_text(failure) + device}, ": ")});
+        {Fault::failed, rank + failure.name + ": " + reason_text(failure) + on_device(failure)});
   }
   for (const Row& row : report.rows) {
     if (!row.unmet.empty()) findings.insert({Fault::slow, rank + row.name + ": " + row.unmet});

@@ -22,6 +22,11 @@ inline std::string hardware_of(const CaseId& id, const Machine& machine) {
   return machine.gpus.empty() ? "" : machine.gpus.front().name;
 }
 
+/// What follows the text of a failure on a GPU.
+inline std::string on_device(const CaseId& id) {
+  return id.device.empty() ? "" : " (on " + id.device + ")";
+}
+
 inline std::string build_text(const Build& build) {
   return join({build.commit.empty() ? build.version : build.commit, build.compiler, build.type,
                build.cpu_arch, build.kokkos.empty() ? "" : "Kokkos " + build.kokkos},

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <tilework/io/thread_settings.hpp>
 
+#include "answers/hardware.hpp"
 #include "answers/table.hpp"
 #include "answers/verdict.hpp"
 #include "answers/vitals_text.hpp"
@@ -131,12 +132,11 @@ std::string rank_summary(const Report& report) {
       "rank " + std::to_string(context.rank) + " on " + context.host_name + ": ";
   std::ostringstream text;
   for (const Omission& failure : report.failed) {
-    text << printable(who + "FAILED " + failure.name + ": " + failure.reason +
-                      (failure.device.empty() ? "" : " (on " + failure.device + ")"))
+    text << printable(who + "FAILED " + failure.name + ": " + failure.reason + on_device(failure))
          << '\n';
   }
   for (const auto& errors : new_memory_errors(context))
-    text << printable(who + "FAILED: " + errors) << '\n';
+    text << who << "FAILED: " << printable(errors) << '\n';
   for (const Row& row : report.rows) {
     if (!row.unmet.empty()) text << printable(who + "UNMET " + row.name + ": " + row.unmet) << '\n';
   }
