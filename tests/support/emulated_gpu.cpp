@@ -48,6 +48,7 @@ struct Fiber::Team {
   std::vector<const void*> gathered;
   std::vector<Barrier> warp_barriers;
   Barrier barrier;
+  std::array<unsigned, 2> last_with_vote{};
   std::map<std::type_index, std::vector<SharedLine>> shared;
   ucontext_t scheduler{};
 
@@ -107,6 +108,15 @@ void Fiber::yield() const { swapcontext(&team_->threads[rank_].context, &team_->
 
 void Fiber::team_barrier() const {
   team_->wait(rank_, team_->barrier, static_cast<int>(team_->threads.size()));
+}
+
+// No thread gets two barriers ahead, so the votes at one need only be told from those at the next.
+bool Fiber::team_vote(bool vote) const {
+  const unsigned generation = team_->barrier.generation;
+  auto& last_with_vote = team_->last_with_vote[generation % 2];
+  if (vote) last_with_vote = generation + 1;
+  team_barrier();
+  return last_with_vote == generation + 1;
 }
 
 void Fiber::warp_barrier(int lanes) const {

@@ -23,6 +23,7 @@ class Fiber {
   int team_index() const;
   void yield() const;
   void team_barrier() const;
+  bool team_vote(bool vote) const;
   /// Waits for the warp's first `lanes` lanes, and returns the `value` of each.
   const void* const* gather(const void* value, int lanes) const;
   void warp_barrier(int lanes) const;
@@ -79,11 +80,17 @@ struct EmulatedTeam {
   Warp warp() const { return {fiber, rank % Width}; }
   int warp_index() const { return rank / Width; }
   void barrier() const { fiber.team_barrier(); }
+  bool any(bool vote) const { return fiber.team_vote(vote); }
   void pause() const { fiber.yield(); }
 
   template <class T>
   T& shared() const {
     return *static_cast<T*>(fiber.shared(typeid(T), sizeof(T)));
+  }
+
+  template <class Room>
+  Room& room() const {
+    return shared<Room>();
   }
 };
 
@@ -121,6 +128,8 @@ template <GpuFamily Family>
 inline constexpr Executor executor_for<test::EmulatedGpu<Family>> = Executor::gpu;
 template <GpuFamily Family>
 inline constexpr GpuFamily family_of<test::EmulatedGpu<Family>> = Family;
+template <>
+inline constexpr int shared_bytes_of<test::EmulatedGpu<GpuFamily::nvidia>> = 228 << 10;
 
 template <GpuFamily Family>
 struct TeamLauncher<test::EmulatedGpu<Family>> {

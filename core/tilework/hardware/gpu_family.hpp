@@ -24,6 +24,10 @@ inline constexpr int shared_bytes_per_multiprocessor =
     64 << 10;
 #endif
 
+/// The same, which tests specialise to run the largest tiles in the emulator.
+template <class Exec>
+inline constexpr int shared_bytes_of = shared_bytes_per_multiprocessor;
+
 /// The least number of threads that it holds, which is Turing's where shared memory is small.
 inline constexpr int threads_per_multiprocessor =
     shared_bytes_per_multiprocessor > 64 << 10 ? 2048 : 1024;

@@ -46,14 +46,28 @@ static inline void prepare_atomic_locks() {
   }();
 }
 
+/// The shared memory that a launch must ask for. CUDA gives more than 48 KiB only on request.
+template <class Kernel>
+std::size_t allow_room([[maybe_unused]] const void* function) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if constexpr (requires { typename Kernel::Room; }) {
+    constexpr int bytes = sizeof(typename Kernel::Room);
+    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+          "get shared memory for a kernel");
+    return bytes;
+  }
+#endif
+  return 0;
+}
+
 template <int Threads, int Resident, class Kernel>
 void queue_teams(const GpuSpace& exec, int teams, const Kernel& kernel) {
   choose_device(device_of(exec));
   prepare_atomic_locks();
+  const auto* function = reinterpret_cast<const void*>(&run_teams<Threads, Resident, Kernel>);
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
-  check(TILEWORK_GPU(LaunchKernel)(
-            reinterpret_cast<const void*>(&run_teams<Threads, Resident, Kernel>), dim3(teams),
-            dim3(Threads), arguments, 0, stream_of(exec)),
+  check(TILEWORK_GPU(LaunchKernel)(function, dim3(teams), dim3(Threads), arguments,
+                                   allow_room<Kernel>(function), stream_of(exec)),
         "launch a kernel");
 }
 

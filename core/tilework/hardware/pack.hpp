@@ -27,6 +27,27 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_aligned(const void* address, std::size_t ali
   return reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
 }
 
+/// The same address, which the compiler then knows to be in global memory. It also forgets how the
+/// address came about, and so adds constant offsets to it for free.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* in_global_memory(T* address) {
+#ifdef __CUDA_ARCH__
+  std::size_t global = __cvta_generic_to_global(address);
+  asm("" : "+l"(global));
+  return static_cast<T*>(__cvta_global_to_generic(global));
+#else
+  return address;
+#endif
+}
+
+/// The same number, whose origin the compiler forgets.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t opaque(std::uint32_t number) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(number));
+#endif
+  return number;
+}
+
 /// `once` marks data in global memory that will not be needed again, and may leave the cache first.
 enum class Use { again, once };
 

@@ -26,6 +26,15 @@ struct GpuTeam {
 #endif
   }
 
+  /// A barrier that also tells whether any thread's `vote` is true.
+  KOKKOS_FORCEINLINE_FUNCTION bool any(bool vote) const {
+#ifdef TILEWORK_ON_DEVICE
+    return __syncthreads_or(vote) != 0;
+#else
+    return vote;
+#endif
+  }
+
   /// Goes in a loop that waits for another team.
   KOKKOS_FORCEINLINE_FUNCTION void pause() const {}
 
@@ -38,6 +47,17 @@ struct GpuTeam {
     alignas(16) alignas(T) static unsigned char bytes[sizeof(T)];  // Compiled, never run.
 #endif
     return *reinterpret_cast<T*>(bytes);
+  }
+
+  /// The same for the type that a kernel names `Room`, which may be as large as the GPU allows.
+  template <class Room>
+  KOKKOS_FORCEINLINE_FUNCTION Room& room() const {
+#ifdef __CUDA_ARCH__
+    extern __shared__ __align__(128) unsigned char bytes_of_room[];
+    return *reinterpret_cast<Room*>(bytes_of_room);
+#else
+    return shared<Room>();
+#endif
   }
 };
 

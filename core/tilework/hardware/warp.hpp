@@ -51,6 +51,24 @@ KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint64_t mask) {
   return count_bits((mask - 1) & ~mask);
 }
 
+/// The position of the highest set bit of a mask that is not 0.
+KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint64_t mask) {
+#ifdef TILEWORK_ON_DEVICE
+  return 63 - __clzll(static_cast<long long>(mask));
+#else
+  return 63 - __builtin_clzll(mask);
+#endif
+}
+
+/// The upper half of the product.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+#ifdef TILEWORK_ON_DEVICE
+  return __umulhi(a, b);
+#else
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+#endif
+}
+
 /// The calling thread's warp. Its first `lanes` lanes must all make each call.
 struct Warp {
 #if defined(__CUDA_ARCH__)
@@ -111,9 +129,12 @@ struct Warp {
   }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  /// The sum over a whole warp, on GPUs where that is one instruction.
+  /// The sum and the maximum over a whole warp, on GPUs where each is one instruction.
   __device__ std::uint32_t sum(std::uint32_t value) const {
     return __reduce_add_sync(all_lanes, value);
+  }
+  __device__ std::uint32_t largest(std::uint32_t value) const {
+    return __reduce_max_sync(all_lanes, value);
   }
 #endif
 

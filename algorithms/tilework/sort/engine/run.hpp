@@ -4,6 +4,7 @@
 #include <tilework/operands/call.hpp>
 #include <tilework/sort/direction.hpp>
 #include <tilework/sort/engine/cpu/executor.hpp>
+#include <tilework/sort/engine/gpu/executor.hpp>
 #include <tilework/sort/engine/merge/executors.hpp>
 #include <tilework/sort/engine/plain_executor.hpp>
 
@@ -87,13 +88,8 @@ auto key_order(SortDirection direction) {
 
 template <class Exec, class Order, class Value, class Parts>
 void run(Call<Exec>& call, const RadixJob<Order, Value, Parts>& job) {
-  with_executor<Exec>([&](auto executor) {
-    if constexpr (executor == Executor::gpu) {
-      radix_sort(ExecutorTag<Executor::plain>{}, call.exec(), call.label(), call.scratch(), job);
-    } else {
-      radix_sort(executor, call.exec(), call.label(), call.scratch(), job);
-    }
-  });
+  with_executor<Exec>(
+      [&](auto executor) { radix_sort(executor, call.exec(), call.label(), call.scratch(), job); });
 }
 
 template <class Exec, class Key, class Value, class Comparator>
