@@ -173,8 +173,8 @@ template <bool IsHost>
 struct GuideTuning {
   static constexpr std::size_t keys_each = 4;
   static constexpr std::size_t queries_each = 8;
-  static constexpr std::size_t least_buckets = IsHost ? 512 : 32;
-  static constexpr std::size_t least_queries = IsHost ? 1 << 12 : 1 << 19;
+  static constexpr std::size_t least_buckets = 32;
+  static constexpr std::size_t least_queries = IsHost ? 1 << 10 : 1 << 19;
 };
 
 /// The rule for as many queries as the call's length. It queues a guide where that pays.

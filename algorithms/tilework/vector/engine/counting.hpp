@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <type_traits>
 
 namespace tilework::detail::vec {
 
@@ -133,13 +135,16 @@ struct CpuTables {
   /// Turns share tables that would otherwise have more cells than this, and leave the cache.
   static constexpr std::size_t most_cells = 1 << 17;
   static constexpr std::size_t most_counted = UINT32_MAX;
+  /// A page lies between two parts, since a core fetches ahead to the end of one.
+  static constexpr std::size_t gap = 1024;
 
-  std::size_t pitch;     ///< With room for bin -1, and for a cache line between two threads.
+  std::size_t pitch;     ///< With room for bin -1.
   std::size_t per_part;  ///< One for each channel, or for the turns of the only one.
   std::uint32_t* cells;
 
+  std::size_t part_cells() const { return per_part * pitch + gap; }
   std::uint32_t* table(std::size_t part, std::size_t index) const {
-    return cells + (part * per_part + index) * pitch;
+    return cells + part * part_cells() + index * pitch;
   }
 };
 
@@ -163,6 +168,10 @@ void count_part(const Job job, Range range, const CpuTables& tables, std::size_t
     }
     for (; x < end; ++x) count(x, y, 0);
   }
+  // The first table takes all turns, so that fewer lines go to the core that adds the parts.
+  for (std::size_t turn = 1; turns > 1 && turn < tables.per_part; ++turn) {
+    std::transform(table[0], table[0] + tables.pitch, table[turn], table[0], std::plus<>{});
+  }
 }
 
 template <class Exec, class Job>
@@ -173,18 +182,15 @@ void count_on_cpu(const Exec& exec, const char* label, Scratch<Exec>& scratch, c
   const std::size_t parts =
       std::max<std::size_t>(workers_for(exec, job.size, std::max<std::size_t>(bins, 1 << 15)),
                             divide_up(job.size, CpuTables::most_counted));
-  tables.cells = scratch.template take<std::uint32_t>(parts * tables.per_part * tables.pitch);
+  tables.cells = scratch.template take<std::uint32_t>(parts * tables.part_cells());
   for_each_worker(exec, label, int(parts), [&](int part) {
     count_part(with_scalars_loaded(job), Range{0, job.size}.share(part, parts), tables, part);
   });
-  const std::size_t all_tables = parts * tables.per_part;
-  for_each_share(exec, label, workers_for(exec, bins * all_tables, 1 << 15), bins, [&](Range own) {
+  for_each_share(exec, label, workers_for(exec, bins * parts, 1 << 15), bins, [&](Range own) {
     for (std::size_t bin = own.begin; bin < own.end; ++bin) {
       for (int c = 0; c < Job::channels; ++c) {
         std::uint64_t total = 0;
-        for (std::size_t t = c; t < all_tables; t += Job::channels) {
-          total += tables.table(0, t)[1 + bin];
-        }
+        for (std::size_t part = 0; part < parts; ++part) total += tables.table(part, c)[1 + bin];
         job.counts(bin, c) = total;
       }
     }
