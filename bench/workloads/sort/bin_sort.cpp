@@ -22,6 +22,16 @@ struct OwnBin {
   }
 };
 
+/// Without an instance, which Kokkos 3 does not take, a later version fences twice.
+template <class Exec, class Sorter>
+void make_order([[maybe_unused]] const Exec& exec, Sorter& sorter) {
+  if constexpr (requires { sorter.create_permute_vector(exec); }) {
+    sorter.create_permute_vector(exec);
+  } else {
+    sorter.create_permute_vector();
+  }
+}
+
 template <class Exec>
 Prepared by_bin_sort(const Binning<Exec, u32>& p) {
   using Device = Kokkos::Device<Exec, typename Exec::memory_space>;
@@ -29,14 +39,7 @@ Prepared by_bin_sort(const Binning<Exec, u32>& p) {
   const std::size_t count = bin_count(p.c);
   const auto sorter = std::make_shared<Sorter>(p.bins, OwnBin{static_cast<int>(count)});
   const Array<Exec, int> zeros("zeros", count);
-  const auto run = [sorter, &p] {
-    // Without an instance, which Kokkos 3 does not take, it fences twice.
-    if constexpr (requires(Sorter & any) { any.create_permute_vector(p.exec); }) {
-      sorter->create_permute_vector(p.exec);
-    } else {
-      sorter->create_permute_vector();
-    }
-  };
+  const auto run = [sorter, &p] { make_order(p.exec, *sorter); };
   const auto clear_counts = [=] {
     copy_bytes(is_device<Exec>, sorter->bin_count_atomic.data(), zeros.data(), count * sizeof(int));
   };

@@ -82,10 +82,10 @@ struct Sorting {
   }
 
   /// For a `run` that sorts `keys` and `values` in place.
-  [[nodiscard]] Prepared in_place(std::function<void()> run, Ties ties = Ties::keep_order) const {
-    return {.run = std::move(run),
-            .before = [this] { reset(); },
-            .check = [this, ties] { return check(ties); }};
+  [[nodiscard]] Prepared in_place(const std::function<void()>& run,
+                                  Ties ties = Ties::keep_order) const {
+    return {
+        .run = run, .before = [this] { reset(); }, .check = [this, ties] { return check(ties); }};
   }
 
   [[nodiscard]] Items input() const { return items(input_keys.data(), input_values.data()); }

@@ -47,15 +47,15 @@ class Guarded {
  public:
   explicit Guarded(const std::vector<T>& values)
       : bytes_(values.size() * sizeof(T)),
-        memory_(to_device<Exec>(std::vector<char>(bytes_ + 3 * margin, mark))),
+        memory_(to_device<Exec>(std::vector<std::uint8_t>(bytes_ + 3 * margin, mark))),
         start_(2 * margin - reinterpret_cast<std::uintptr_t>(memory_.data()) % margin) {
     copy_bytes<typename Exec::memory_space, Kokkos::HostSpace>(data(), values.data(), bytes_);
   }
 
   T* data() const { return reinterpret_cast<T*>(memory_.data() + start_); }
 
-  std::vector<char> bytes() const {
-    const std::vector<char> all = to_host(memory_);
+  std::vector<std::uint8_t> bytes() const {
+    const std::vector<std::uint8_t> all = to_host(memory_);
     const auto begin = all.begin() + start_;
     const auto end = begin + bytes_;
     EXPECT_EQ(std::count(all.begin(), begin, mark) + std::count(end, all.end(), mark), 3 * margin);
@@ -64,10 +64,10 @@ class Guarded {
 
  private:
   static constexpr std::size_t margin = 256;
-  static constexpr char mark = 0x55;
+  static constexpr std::uint8_t mark = 0x55;
 
   std::size_t bytes_;
-  ViewOn<Exec, char> memory_;
+  ViewOn<Exec, std::uint8_t> memory_;
   std::size_t start_;
 };
 
@@ -89,9 +89,9 @@ struct InSmallTiles {
 };
 
 template <class Key>
-std::vector<char> bytes_of_keys(const std::vector<std::uint32_t>& numbers) {
+std::vector<std::uint8_t> bytes_of_keys(const std::vector<std::uint32_t>& numbers) {
   const std::vector<Key> keys(numbers.begin(), numbers.end());
-  const auto* bytes = reinterpret_cast<const char*>(keys.data());
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(keys.data());
   return {bytes, bytes + keys.size() * sizeof(Key)};
 }
 
@@ -136,7 +136,7 @@ TYPED_TEST(MergeSort, IsStableAtTheEdgesOfPiecesAndTiles) {
   for (const std::size_t size : {0, 1, 2, 7, 8, 9, 16, 17, 33, 545, 2049, 4352, 8704, 8705}) {
     expect_sorts<TypeParam, std::uint32_t, sorting::NoValue>(Skew::normal, size);
   }
-  for (const std::size_t size : {3, 4, 5, 6, 31, 768, 769, 1279, 2560, 2561, 5121}) {
+  for (const std::size_t size : {3, 4, 5, 6, 31, 1279, 1280, 1281, 2816, 2817, 5633}) {
     expect_sorts<TypeParam, Record<3>, std::uint32_t>(Skew::zipf, size);
   }
 }
@@ -150,7 +150,7 @@ TYPED_TEST(MergeSort, SortsEverySkewInSeveralPasses) {
 }
 
 TYPED_TEST(MergeSort, KeepsToItsOwnMemoryWithAFaultyComparator) {
-  for (const std::size_t size : {5, 100, 2561, 9001}) {
+  for (const std::size_t size : {5, 100, 2817, 9001}) {
     expect_sorts<TypeParam, Record<3>, std::uint32_t>(Skew::uniform, size, true);
   }
 }
@@ -173,12 +173,16 @@ TEST(MergeSortOfLargeKeys, KeepsTheirAlignment) {
   expect_sorts<Kokkos::DefaultExecutionSpace, Record<64, 128>, sorting::NoValue>(Skew::zipf, 5003);
 }
 
-TEST(MergeSortByThePublicCall, TakesAComparator) {
+TEST(MergeSortByThePublicCall, FindsOnePairThatIsOutOfOrder) {
   using Exec = Kokkos::DefaultExecutionSpace;
-  const auto numbers = skewed_keys<std::uint32_t>(Skew::normal, 20011);
-  const auto keys = to_device<Exec>(numbers);
-  tilework::sort(Exec{}, keys, ByHighBits{});
-  EXPECT_TRUE(have_same_bits(to_host(keys), in_order(numbers, order_by_high_bits(numbers))));
+  const auto sorted = skewed_keys<std::uint32_t>(Skew::reversed, 4097);
+  for (const std::size_t place : {1, 64, 65, 1024, 2048, 2049, 4096}) {
+    auto numbers = sorted;
+    std::swap(numbers[place - 1], numbers[place]);
+    const auto keys = to_device<Exec>(numbers);
+    tilework::sort(Exec{}, keys, ByHighBits{});
+    EXPECT_TRUE(have_same_bits(to_host(keys), sorted)) << place;
+  }
 }
 
 }  // namespace

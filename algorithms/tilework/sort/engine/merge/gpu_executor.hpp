@@ -26,8 +26,9 @@ struct MergeShape {
 /// NVIDIA's row was measured on an H100. AMD's is not measured: it keeps a tile within 32 KiB.
 constexpr MergeShape merge_shape(GpuFamily family, int pair_bytes) {
   const auto odd_items = [&](int bytes) { return (std::clamp(bytes / pair_bytes, 1, 17) - 1) | 1; };
-  if (family == GpuFamily::nvidia) return {256, 1, odd_items(88), 4, 2048};
-  return {256, 0, odd_items(64), 2, 512};
+  if (family != GpuFamily::nvidia) return {256, 0, odd_items(64), 2, 512};
+  if (pair_bytes > 8) return {128, 1, odd_items(144), 8, 8192};
+  return {128, 2, odd_items(88), pair_bytes > 4 ? 8 : 12, 8192};
 }
 
 /// Finds an index as `Bisection` does, with as many probes at a time as the warp has lanes.
@@ -118,9 +119,7 @@ struct MergeTiles {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto& shared = team.template shared<typename Tile::Shared>();
-    // A pass begins where the one before it ended, since that end is still in the cache.
-    const std::size_t index = pass.level % 2 != 0 ? team.count - 1 - team.index : team.index;
-    const auto runs = sources(team, index, shared.splits);
+    const auto runs = sources(team, shared.splits);
     const auto size = static_cast<int>(runs.size());
     const auto from_left = static_cast<int>(runs.left_size());
     Tile tile(pass.job, shared, team.rank, size);
@@ -132,13 +131,14 @@ struct MergeTiles {
       tile.put();
       team.barrier();
     }
-    tile.store(pass.to, pass.piece(index).begin);
+    tile.store(pass.to, pass.piece(team.index).begin);
   }
 
  private:
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Runs<std::size_t> sources(const Team& team, std::size_t tile,
+  KOKKOS_FORCEINLINE_FUNCTION Runs<std::size_t> sources(const Team& team,
                                                         std::size_t (&found)[2]) const {
+    const std::size_t tile = team.index;
     const Range own = pass.piece(tile);
     if (splits != nullptr) {
       const bool is_first = own.begin == pass.runs_of(tile).left;
