@@ -44,7 +44,7 @@ constexpr std::size_t many = detail::runs_on_host<Exec> ? 9001 : 530001;
 
 template <class Exec>
 struct Search : testing::Test {};
-using SearchExecutors = BackendsAnd<Untuned, Emulated<32>>;
+using SearchExecutors = Built<Kokkos::DefaultExecutionSpace, Untuned, Emulated<32>>;
 TYPED_TEST_SUITE(Search, SearchExecutors);
 
 TYPED_TEST(Search, FindsIntegersOfAnySpread) {
