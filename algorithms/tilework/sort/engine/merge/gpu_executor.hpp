@@ -23,7 +23,7 @@ struct MergeShape {
   std::size_t most_searching_tiles;
 };
 
-/// NVIDIA's row was measured on an H100. AMD's is not measured: it keeps a tile within 32 KiB.
+/// NVIDIA's row was measured on an H200. AMD's is not measured: it keeps a tile within 32 KiB.
 constexpr MergeShape merge_shape(GpuFamily family, int pair_bytes) {
   const auto odd_items = [&](int bytes) { return (std::clamp(bytes / pair_bytes, 1, 17) - 1) | 1; };
   if (family != GpuFamily::nvidia) return {256, 0, odd_items(64), 2, 512};
