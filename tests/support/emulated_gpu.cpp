@@ -1,15 +1,21 @@
 // The fibers behind the emulated GPU, and their scheduler.
+//
+// A change of ucontext is a system call, so one only starts a fiber, and _longjmp does the rest.
+// The fortified one would refuse to change stacks.
+#undef _FORTIFY_SOURCE
 #include "support/emulated_gpu.hpp"
 
 #include <ucontext.h>
 
 #include <algorithm>
 #include <array>
+#include <csetjmp>
 #include <list>
 #include <map>
 #include <memory>
 #include <random>
 #include <typeindex>
+#include <utility>
 #include <vector>
 
 namespace tilework::test {
@@ -23,11 +29,25 @@ struct Barrier {
   unsigned generation = 0;
 };
 
-struct Thread {
+/// Not inlined, so that a caller's variables survive the jump back.
+[[gnu::noinline]] void change_fiber(std::jmp_buf& from, std::jmp_buf& to) {
+  if (_setjmp(from) == 0) _longjmp(to, 1);
+}
+
+[[gnu::noinline]] void start_fiber(std::jmp_buf& from, char* stack, void (*body)()) {
   ucontext_t context{};
+  getcontext(&context);
+  context.uc_stack = {stack, 0, stack_bytes};
+  makecontext(&context, body, 0);
+  if (_setjmp(from) == 0) setcontext(&context);
+}
+
+struct Thread {
+  std::jmp_buf context{};
   std::unique_ptr<char[]> stack{new char[stack_bytes]};
   const Barrier* waits_at = nullptr;
   unsigned waits_in = 0;
+  bool has_started = false;
   bool is_done = false;
 };
 
@@ -50,7 +70,7 @@ struct Fiber::Team {
   Barrier barrier;
   std::array<unsigned, 2> last_with_vote{};
   std::map<std::type_index, std::vector<SharedLine>> shared;
-  ucontext_t scheduler{};
+  std::jmp_buf scheduler{};
 
   static thread_local inline Fiber starting{nullptr, 0};
 
@@ -62,19 +82,14 @@ struct Fiber::Team {
     (*fiber.team_->kernel)(fiber);
     fiber.team_->threads[fiber.rank_].is_done = true;
     --fiber.team_->running;
+    _longjmp(fiber.team_->scheduler, 1);
   }
 
   void start(int team_index) {
     index = team_index;
     running = static_cast<int>(threads.size());
     shared.clear();
-    for (auto& thread : threads) {
-      thread.is_done = false;
-      getcontext(&thread.context);
-      thread.context.uc_stack = {thread.stack.get(), 0, stack_bytes};
-      thread.context.uc_link = &scheduler;
-      makecontext(&thread.context, enter, 0);
-    }
+    for (auto& thread : threads) thread.has_started = thread.is_done = false;
   }
 
   /// Gives each thread that can go on one turn.
@@ -87,7 +102,11 @@ struct Fiber::Team {
       if (thread.waits_at != nullptr && thread.waits_at->generation == thread.waits_in) continue;
       thread.waits_at = nullptr;
       starting = Fiber(this, rank);
-      swapcontext(&scheduler, &thread.context);
+      if (std::exchange(thread.has_started, true)) {
+        change_fiber(scheduler, thread.context);
+      } else {
+        start_fiber(scheduler, thread.stack.get(), enter);
+      }
     }
   }
 
@@ -98,13 +117,13 @@ struct Fiber::Team {
     }
     threads[rank].waits_at = &at;
     threads[rank].waits_in = at.generation;
-    swapcontext(&threads[rank].context, &scheduler);
+    change_fiber(threads[rank].context, scheduler);
   }
 };
 
 int Fiber::team_index() const { return team_->index; }
 
-void Fiber::yield() const { swapcontext(&team_->threads[rank_].context, &team_->scheduler); }
+void Fiber::yield() const { change_fiber(team_->threads[rank_].context, team_->scheduler); }
 
 void Fiber::team_barrier() const {
   team_->wait(rank_, team_->barrier, static_cast<int>(team_->threads.size()));

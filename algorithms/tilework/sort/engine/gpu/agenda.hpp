@@ -19,6 +19,14 @@ struct Task {
   Range segments;      ///< Empty if the keys are one segment.
 };
 
+/// What is known of a bucket's keys before they are counted.
+template <class Bits>
+struct Outlook {
+  Bounds<Bits> bounds;  ///< On the first level they are a guess from a sample.
+  bool prefers_other_ruler;
+  bool is_uneven;
+};
+
 /// Keys that are too many for a task. Teams count them in chunks, into a table with a row for each
 /// chunk, a last row for the totals, and a column for each digit.
 template <class Bits>
@@ -29,8 +37,7 @@ struct Bucket {
   std::uint64_t highest;     ///< The count finds these three.
   std::uint64_t not_lowest;  ///< The complement, so that 0 stands for no key.
   std::uint32_t has_odd_keys;
-  std::uint32_t prefers_values;
-  Bounds<Bits> bounds;  ///< Of its ruler. On the first level they are a guess from a sample.
+  Outlook<Bits> outlook;
   std::uint32_t digits;
   std::uint32_t chunks;
   std::uint32_t chunk_keys;
@@ -44,7 +51,7 @@ struct Bucket {
 
   template <class Order>
   KOKKOS_FORCEINLINE_FUNCTION auto ruler(const Order& order) const {
-    return OpenRuler<Order, Bits>::of(order, bounds, digits, prefers_values != 0);
+    return OpenRuler<Order, Bits>::of(order, outlook.bounds, digits, outlook.prefers_other_ruler);
   }
 };
 
@@ -118,18 +125,19 @@ struct Agenda {
                                               std::uint32_t(level % 2), segments};
   }
 
-  /// Few digits are faster. A level that was not planned shows that the keys crowd, and needs many.
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t digits_for(std::uint64_t size, int level) const {
-    std::uint64_t wanted = size / least_keys_per_digit;
-    if (level < planned_levels) wanted = lesser(wanted, size / task_keys + 1);
-    if (level < planned_levels - 1) wanted = lesser<std::uint64_t>(wanted, top_digits);
+  /// Few digits are faster, and enough for even keys. A level that was not planned shows others.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t digits_for(std::uint64_t size, int level,
+                                                       bool is_uneven) const {
+    const bool is_planned = level < planned_levels && !is_uneven;
+    std::uint64_t wanted = (size / task_keys + 1) * (is_planned ? 1 : X_OVER);
+    if (is_planned && level < planned_levels - 1) wanted = top_digits;
+    wanted = lesser(wanted, size / least_keys_per_digit);
     return greater(std::uint32_t(lesser<std::uint64_t>(wanted, Shape::digits)), least_digits);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_bucket(Range keys, int level, Bounds<Bits> bounds = {},
-                                              bool prefers_values = false) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_bucket(Range keys, int level, Outlook<Bits> outlook) const {
     const std::uint64_t size = keys.size();
-    const std::uint32_t digits = digits_for(size, level);
+    const std::uint32_t digits = digits_for(size, level, outlook.is_uneven);
     // Rounding down keeps the chunks of a level from just passing a whole number for each team.
     const auto parts = greater<std::uint64_t>((size + chunk_keys / 4) / chunk_keys, 1);
     constexpr std::uint32_t stretch = Shape::stretch;
@@ -144,9 +152,8 @@ struct Agenda {
     const auto first_slice = static_cast<std::uint32_t>(add_relaxed(own.slices, slices));
     const auto index = static_cast<std::uint32_t>(before >> 32);
     const Lists<Bits> to = lists(level);
-    to.buckets[index] = {keys.begin, size,           first_cell, 0,      0,
-                         0,          prefers_values, bounds,     digits, chunks,
-                         each,       first_slice,    row_groups};
+    to.buckets[index] = {keys.begin, size,   first_cell, 0,    0,           0,
+                         outlook,    digits, chunks,     each, first_slice, row_groups};
     to.first_chunks[index] = static_cast<std::uint32_t>(before);
     TILEWORK_NO_UNROLL
     for (std::uint32_t k = 0; k < slices; ++k) to.bucket_of_slice[first_slice + k] = index;

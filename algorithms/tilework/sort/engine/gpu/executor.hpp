@@ -27,7 +27,7 @@ void size_work(Agenda<Shape>& agenda, int multiprocessors) {
   const std::size_t size = agenda.job.size;
   const std::size_t tiles_each = size / (teams * Shape::tile);
   const std::size_t waves = std::max(std::clamp<std::size_t>(std::bit_floor(tiles_each), 2, 8) / 2,
-                                     std::bit_ceil(tiles_each / X_CHUNK + 1));
+                                     std::bit_ceil(tiles_each / 16 + 1));
   agenda.chunk_keys = std::max<std::size_t>(divide_up(size, waves * teams), 2048);
 
   // The rest of a task's capacity is for the spread of the sizes.
@@ -76,10 +76,15 @@ void radix_sort(ExecutorTag<Executor::gpu>, const Exec& exec, const char* label,
   constexpr int threads = Own::threads;
   if (job.size < 2) return;
   const int multiprocessors = gpu_properties(exec).multiprocessors;
-  const auto teams_for = [&](Teams teams, std::size_t each) {
+  const auto teams_for = [&](int resident, std::size_t each) {
     return static_cast<int>(
-        std::min<std::size_t>(teams.resident * multiprocessors, divide_up(job.size, each)));
+        std::min<std::size_t>(resident * multiprocessors, divide_up(job.size, each)));
   };
+  // Integers of up to 4 bytes leave room for one more team, in registers too.
+  constexpr Teams finish = Own::tuning.finish;
+  constexpr bool has_room = sizeof(typename FinishKernel<Own>::Room) <=
+                            Own::room_bytes({finish.threads, finish.resident + 1, {}});
+  constexpr int resident = finish.resident + (has_room ? 1 : 0);
 
   Agenda<Own> agenda{};
   agenda.job = job;
@@ -94,14 +99,12 @@ void radix_sort(ExecutorTag<Executor::gpu>, const Exec& exec, const char* label,
     }
     if (job.size > Own::capacity) {
       launch_teams<threads, Own::tuning.partition.resident>(
-          exec, label, teams_for(Own::tuning.partition, agenda.chunk_keys),
+          exec, label, teams_for(Own::tuning.partition.resident, agenda.chunk_keys),
           PartitionKernel<Own>{agenda});
     }
-    finishers = teams_for(Own::tuning.finish, agenda.task_keys / 2);
+    finishers = teams_for(resident, agenda.task_keys / 2);
   }
-  constexpr int fr = sizeof(typename FinishKernel<Own>::Room) < (74 << 10) ? X_FR : 2;
-  launch_teams<Own::finish_threads, fr>(
-      exec, label, finishers > 263 ? finishers * fr / 2 : finishers, FinishKernel<Own>{agenda});
+  launch_teams<finish.threads, resident>(exec, label, finishers, FinishKernel<Own>{agenda});
 }
 
 }  // namespace tilework::detail::sorting

@@ -34,8 +34,10 @@ class Finish {
   using Sorted = NearlySorted<Bits, Kind, threads, items>;
 
   /// An odd number for each thread, so that they fall into different banks.
-  static constexpr int bins_each =
-      (items / (sizeof(Bits) == 4 && Kind == Tag::none ? X_KPB : X_KPBW) - 1) | 1;
+  static constexpr int bins_each = (items / (Kind == Tag::none ? 2 : 1) - 1) | 1;
+  /// Segments up to these lengths are sorted by counting, for each key, those that come before it.
+  static constexpr std::uint32_t short_on_average = 16;
+  static constexpr std::uint32_t short_at_most = 128;
 
  public:
   struct Room {
@@ -61,39 +63,53 @@ class Finish {
                                               const Bits (&bits)[items], Spread<Bits> spread) {
     const int size = task.size;
     const auto from = agenda.side(task.side);
-    if constexpr (has_segments) {
-      room.map.fill(team, agenda.job.segments, task);
-      team.barrier();
-    }
-    // The first places get the least item, so that the keys lie as in the sectors of the output.
     Key* const keys = agenda.job.data.keys;
+    // The sorted keys start at this place, so that they lie as in the sectors of the output.
     const int lead =
         reinterpret_cast<std::uintptr_t>(keys + task.begin) / sizeof(Key) % Shape::most_lead;
-    if (team.rank < lead) room.sorted.set(team.rank, {});
-    place_in_bins(team, room, agenda.job.order, bits, spread.bounds, size, lead);
-    room.sorted.sort(team, lead + size, [&]() TILEWORK_INLINE_ON_DEVICE {
+    const auto stage_values = [&]() TILEWORK_INLINE_ON_DEVICE {
       if constexpr (has_values) {
         start_staging<items>(team, room.values, from.values + task.begin, size);
       }
-    });
+    };
 
-    const auto gather = [&](auto* to, const auto* staged) TILEWORK_INLINE_ON_DEVICE {
+    bool are_short = false;
+    if constexpr (has_segments) {
+      const std::uint32_t longest = room.map.fill(team, agenda.job.segments, task);
+      are_short = !team.any(longest > short_at_most) &&
+                  task.size <= task.segments.size() * short_on_average;
+      if (are_short) {
+        stage_values();
+        rank_in_segments(team, room, bits, size, lead);
+      }
+    }
+    if (!are_short) {
+      if (team.rank < lead) room.sorted.set(team.rank, {});
+      place_in_bins(team, room, agenda.job.order, bits, spread.bounds, size, lead);
+      room.sorted.sort(team, lead + size, stage_values);
+    }
+
+    const auto key_of = [&](Bits own) { return agenda.job.order.key(own); };
+    const auto gather = [&](auto* to, const auto& element_from) TILEWORK_INLINE_ON_DEVICE {
       finish_copies_to_shared();
       team.barrier();
-      // The items that pad the last run have no origin.
+      // The places around the items have no origin.
       write(team, room.sorted.tags, to + task.begin, lead, size,
-            [&](std::uint32_t tag) { return staged[lesser(tag & 0xffff, size - 1U)]; });
+            [&](std::uint32_t tag) { return element_from(lesser(tag & 0xffff, size - 1U)); });
     };
     if (Shape::Order::is_floating && Kind != Tag::none && spread.has_odd_keys) {
       // Their bits would not give these keys back.
       auto* staged = reinterpret_cast<Key*>(room.sorted.bits.stored);
       start_staging<items>(team, staged, from.keys + task.begin, size);
-      gather(keys, staged);
+      gather(keys, [&](std::uint32_t i) { return staged[i]; });
+    } else if (are_short) {
+      gather(keys, [&](std::uint32_t i) { return key_of(room.sorted.bits.stored[i]); });
     } else {
-      write(team, room.sorted.bits, keys + task.begin, lead, size,
-            [&](Bits own) { return agenda.job.order.key(own); });
+      write(team, room.sorted.bits, keys + task.begin, lead, size, key_of);
     }
-    if constexpr (has_values) gather(agenda.job.data.values, room.values);
+    if constexpr (has_values) {
+      gather(agenda.job.data.values, [&](std::uint32_t i) { return room.values[i]; });
+    }
   }
 
  private:
@@ -112,6 +128,34 @@ class Finish {
     }
   }
 
+  /// Sorts only the tags, and leaves the bits as they came.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static void rank_in_segments(const Team& team, Room& room,
+                                                           const Bits (&bits)[items], int size,
+                                                           int lead) {
+    using Plain = Item<Bits, Tag::origin>;
+    constexpr std::uint32_t batch = 4;
+    Bits* staged = room.sorted.bits.stored;
+    for_each_own<items>(team, size, [&](int k, int i) { staged[i] = bits[k]; });
+    team.barrier();
+    TILEWORK_NO_UNROLL
+    for (std::uint32_t i = team.rank; i < std::uint32_t(size); i += threads) {
+      const auto extent = room.map.around(i);
+      const Plain own{staged[i], i};
+      int place = lead + extent.begin;
+      TILEWORK_NO_UNROLL
+      for (std::uint32_t first = extent.begin; first < extent.end; first += batch) {
+        TILEWORK_UNROLL
+        for (std::uint32_t k = 0; k < batch; ++k) {
+          const bool is_before = Plain{staged[first + k], first + k} < own;
+          place += is_before && first + k < extent.end ? 1 : 0;
+        }
+      }
+      room.sorted.tags.stored[room.sorted.tags.place(place)] = i;
+    }
+    team.barrier();
+  }
+
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION static void place_in_bins(const Team& team, Room& room,
                                                         const typename Shape::Order& order,
@@ -120,8 +164,10 @@ class Finish {
     // Each segment has a share of the bins, and the ruler gives a fraction of that.
     constexpr int fraction_bits = 15;
     const std::uint32_t bins = greater(size * bins_each / items, 1);
-    const Ruler<typename Shape::Order, Bits> ruler(order, bounds,
-                                                   has_segments ? 1 << fraction_bits : bins, true);
+    using Other =
+        std::conditional_t<has_real_keys<typename Shape::Order>, ValueRuler<Bits>, BitRuler<Bits>>;
+    const EitherRuler<Bits, Other> ruler(order, bounds, has_segments ? 1 << fraction_bits : bins,
+                                         true);
     const auto for_each_bin = [&](const auto& body) TILEWORK_INLINE_ON_DEVICE {
       ruler.visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
         const std::uint32_t nudge = digit_of.nudge_for(size);

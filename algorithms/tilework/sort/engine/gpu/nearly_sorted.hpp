@@ -105,10 +105,10 @@ template <class Bits, Tag Kind, int Threads, int Each>
 struct NearlySorted {
   using Entry = Item<Bits, Kind>;
   static constexpr bool has_tags = Kind != Tag::none;
-  static constexpr int run = sizeof(Bits) == 4 && !has_tags ? X_RUN : X_RUNW;
+  static constexpr int run = sizeof(Bits) == 4 && !has_tags ? 16 : 8;
   static constexpr int half = run / 2;
-  /// These cost about a third of the merge sort.
-  static constexpr int most_rounds = 16;
+  /// Enough for a bin of four times half a run.
+  static constexpr int most_rounds = X_ROUNDS;
 
   Swizzled<Bits, Threads * Each, run> bits;
   Swizzled<std::uint32_t, has_tags ? Threads * Each : 4, run> tags;
@@ -174,22 +174,30 @@ struct NearlySorted {
     }
   }
 
-  /// The halves of runs are sorted. Each pass doubles that length, in place through registers.
+  /// Each thread sorts its share, and each pass merges twice as many, in place through registers.
+  /// A thread rests while its items stay, so the cost is that of sorting the crowded bins.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void merge_sort(const Team& team, int size) {
     const int first = team.rank * Each;
+    const int last = lesser(first + Each, size) - 1;
     Entry items[Each];
+    bool moves = false;
     const auto write_own = [&]() TILEWORK_INLINE_ON_DEVICE {
-      TILEWORK_UNROLL
-      for (int k = 0; k < Each; ++k) {
-        if (first + k < size) set(first + k, items[k]);
+      if (moves) {
+        TILEWORK_UNROLL
+        for (int k = 0; k < Each; ++k) {
+          if (first + k <= last) set(first + k, items[k]);
+        }
       }
       team.barrier();
     };
     TILEWORK_UNROLL
-    for (int k = 0; k < Each; ++k) items[k] = first + k < size ? get(first + k) : Entry::last();
+    for (int k = 0; k < Each; ++k) {
+      items[k] = first + k <= last ? get(first + k) : Entry::last();
+      if (k > 0) moves |= items[k] < items[k - 1];
+    }
     TILEWORK_NO_UNROLL
-    for (int pass = 0; pass < Each; pass += 2) {
+    for (int pass = 0; moves && pass < Each; pass += 2) {
       TILEWORK_UNROLL
       for (int k = 1; k < Each; k += 2) put_in_order(items[k - 1], items[k]);
       TILEWORK_UNROLL
@@ -202,7 +210,9 @@ struct NearlySorted {
       const int begin = (team.rank & -2 * owners) * Each;
       const int middle = lesser(begin + owners * Each, size);
       const int end = lesser(middle + owners * Each, size);
-      if (first < size) merge_share(begin, middle, end, first, items);
+      moves = first < size && middle < end &&
+              get(greater(first, middle)) < get(lesser(last, middle - 1));
+      if (moves) merge_share(begin, middle, end, first, items);
       team.barrier();
       write_own();
     }

@@ -29,10 +29,9 @@ struct StartKernel {
     }
     if constexpr (!Shape::Job::has_segments) {
       const Range all{0, agenda.job.size};
-      team.barrier();
-      if (team.rank == 0) agenda.add_bucket(all, 0);
       auto& room = team.template shared<typename Survey<Shape>::Room>();
-      Survey<Shape>::run(team, room, agenda.job, all, agenda.even.buckets[0]);
+      const auto outlook = Survey<Shape>::run(team, room, agenda.job, all);
+      if (team.rank == 0) agenda.add_bucket(all, 0, outlook);
     }
   }
 };
@@ -40,8 +39,6 @@ struct StartKernel {
 /// Puts segments on the agenda, with a thread for each.
 template <class Shape>
 struct SegmentsKernel {
-  static constexpr std::uint32_t window = Shape::capacity / 8 * 7;
-
   Agenda<Shape> agenda;
 
   template <class Team>
@@ -54,9 +51,9 @@ struct SegmentsKernel {
     };
     for (std::size_t i = std::size_t(team.index) * Team::size + team.rank; i < segments.count;
          i += std::size_t(team.count) * Team::size) {
-      close_window<Shape::capacity>(start, segments.count, i, window, add_task,
+      close_window<Shape::capacity>(start, segments.count, i, agenda.task_keys, add_task,
                                     [&]() TILEWORK_INLINE_ON_DEVICE {
-                                      agenda.add_bucket({start(i), start(i + 1)}, 0);
+                                      agenda.add_bucket({start(i), start(i + 1)}, 0, {});
                                     });
     }
   }
@@ -84,11 +81,13 @@ struct PartitionKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto& room = team.template room<Room>();
     if constexpr (Job::has_segments) {
+      if (agenda.progress->levels[0].buckets() == 0) return;
       share_out(team, agenda.progress->survey, agenda.progress->levels[0].buckets(),
                 [&](std::uint32_t index) TILEWORK_INLINE_ON_DEVICE {
                   auto& bucket = agenda.even.buckets[index];
                   const Range keys{bucket.begin, bucket.begin + bucket.size};
-                  Survey<Shape>::run(team, room.survey, agenda.job, keys, bucket);
+                  const auto outlook = Survey<Shape>::run(team, room.survey, agenda.job, keys);
+                  if (team.rank == 0) bucket.outlook = outlook;
                 });
     }
     TILEWORK_NO_UNROLL
@@ -175,12 +174,17 @@ struct PartitionKernel {
     return found;
   }
 
+  /// Equal keys are sorted. On an odd level they are in the spare arrays, and one scatter from
+  /// home.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_settled(Bounds<Bits> bounds, int level) {
+    return bounds.low == bounds.high && level % 2 == 0;
+  }
+
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void scatter(const Team& team, Room& room, int level,
                                            const Bucket<Bits> bucket, std::uint32_t chunk) const {
-    // Equal keys are sorted, and at most have to go home.
     const Bounds<Bits> all{Bits(~bucket.not_lowest), Bits(bucket.highest)};
-    if (all.low == all.high && level % 2 == 0) return;
+    if (is_settled(all, level)) return;
 
     const int digits = bucket.digits;
     const int digit = own_digit<Shape>(team);
@@ -229,10 +233,13 @@ struct PartitionKernel {
         [&](std::size_t k) { return room.starts[k]; }, Shape::digits, digit, agenda.task_keys,
         [&](Range digits) TILEWORK_INLINE_ON_DEVICE { agenda.add_task(keys_of(digits), level); },
         [&]() TILEWORK_INLINE_ON_DEVICE {
-          // Only a ruler of bits is sure to narrow the bounds.
+          const auto bounds = bucket.ruler(agenda.job.order).bounds_of(digit, all);
+          if (is_settled(bounds, level)) return;
+          // Values stay even within a digit, but only a ruler of bits is sure to narrow the bounds.
+          const bool keeps_ruler = has_real_keys<typename Shape::Order> && level < 2;
           agenda.add_bucket(keys_of({digit, digit + 1}), level,
-                            bucket.ruler(agenda.job.order).bounds_of(digit, all),
-                            bucket.prefers_values != 0 && level < 2);
+                            {bounds, keeps_ruler && bucket.outlook.prefers_other_ruler,
+                             bucket.outlook.is_uneven});
         });
   }
 };

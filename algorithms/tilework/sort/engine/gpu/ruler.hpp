@@ -21,15 +21,16 @@ struct BitRuler {
   Bits low;
   int shift;  ///< It moves the highest bit that differs to the top.
   std::uint32_t scale;
-  std::uint32_t factor = opaque(1U << (shift & 31));
-  std::uint32_t offset = opaque(std::uint32_t(0 - (low << shift)));
+  std::uint32_t factor;  ///< With these, keys of 32 bits are moved there by one multiply-add.
+  std::uint32_t offset;
 
   /// There are fewer than 2^16 digits. Of 32 or more, all but one in 32 are used.
   KOKKOS_FORCEINLINE_FUNCTION static BitRuler of(Bounds<Bits> bounds, std::uint32_t digits) {
     const Bits span = bounds.high - bounds.low;
     const int shift = 8 * sizeof(Bits) - 1 - highest_bit(span | 1);
     const Bits last = span << shift | ((Bits{1} << shift) - 1);
-    return {bounds.low, shift, (digits << 16) / (std::uint32_t(last >> (below_top + 16)) + 1)};
+    return {bounds.low, shift, (digits << 16) / (std::uint32_t(last >> (below_top + 16)) + 1),
+            opaque(1U << shift % 32), opaque(std::uint32_t(0 - (bounds.low << shift)))};
   }
 
   /// The `nudge` for each of `count` places that spreads equal keys over the digits between theirs
@@ -41,10 +42,39 @@ struct BitRuler {
   template <class Key>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(Key, Bits bits,
                                                        std::uint32_t nudge = 0) const {
-    // For 32 bits, this is one multiply-add.
     const auto top = static_cast<std::uint32_t>(
         below_top == 0 ? bits * factor + offset : (bits - low) << shift >> below_top);
     return multiply_high(top + nudge, scale);
+  }
+};
+
+/// Cuts the logarithms of integers' distances from the least, which counts and ranks crowd.
+template <class Bits>
+struct LogRuler {
+  Bits flip;  ///< All ones if the order is descending, and so the least integer comes last.
+  Bits least;
+  std::uint32_t scale;
+  std::uint32_t last;
+
+  template <class Order>
+  KOKKOS_FORCEINLINE_FUNCTION bool fit(const Order& order, Bounds<Bits> bounds,
+                                       std::uint32_t digits) {
+    flip = 0 - Bits{order.flip & 1U};
+    least = (flip == 0 ? bounds.low : bounds.high) ^ flip;
+    scale = (digits << 16) / ((logarithm(bounds.high - bounds.low) >> 16) + 1);
+    last = digits - 1;
+    return true;
+  }
+
+  /// The bits of a `float` rise about as its logarithm does.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t logarithm(Bits distance) {
+    return bits_as<std::uint32_t>(static_cast<float>(distance) + 1) - bits_as<std::uint32_t>(1.0F);
+  }
+
+  template <class Key>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(Key, Bits bits) const {
+    const std::uint32_t digit = multiply_high(logarithm((bits ^ flip) - least), scale);
+    return flip == 0 ? digit : last - digit;
   }
 };
 
@@ -77,7 +107,9 @@ struct ValueRuler {
     const Bits high = order.key(bounds.high);
     const Bits largest = greater(magnitude(low), magnitude(high));
     const bool is_moderate = largest > 32 * binade && largest < infinity - 32 * binade;
-    if (!is_moderate || bounds.high - bounds.low < binade) return false;
+    // Bits are as even as values under one exponent, and a narrow range would be lost in `bias`.
+    const bool is_wide = (low ^ high) >= binade && bounds.high - bounds.low > digits * 8;
+    if (!is_moderate || !is_wide) return false;
     slope = Real(digits) / (bits_as<Real>(high) - bits_as<Real>(low));
     bias = -bits_as<Real>(low) * slope;
     last = Real(digits - 1);
@@ -94,30 +126,38 @@ struct ValueRuler {
   }
 };
 
-/// Either ruler.
+/// The ruler that may suit the keys better than that of their bits, if there is one.
 template <class Order, class Bits>
-class Ruler {
+using OtherRuler =
+    std::conditional_t<has_real_keys<Order>, ValueRuler<Bits>,
+                       std::conditional_t<Order::is_floating, BitRuler<Bits>, LogRuler<Bits>>>;
+
+/// The ruler of bits, or `Other`.
+template <class Bits, class Other>
+class EitherRuler {
+  static constexpr bool has_other = !std::is_same_v<Other, BitRuler<Bits>>;
+
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Ruler([[maybe_unused]] const Order& order, Bounds<Bits> bounds,
-                                    std::uint32_t digits, [[maybe_unused]] bool prefers_values)
-      : by_bits_(BitRuler<Bits>::of(bounds, digits)) {
-    if constexpr (has_real_keys<Order>)
-      is_by_value_ = prefers_values && by_value_.fit(order, bounds, digits);
+  template <class Order>
+  KOKKOS_FORCEINLINE_FUNCTION EitherRuler([[maybe_unused]] const Order& order, Bounds<Bits> bounds,
+                                          std::uint32_t digits, [[maybe_unused]] bool prefers_other)
+      : of_bits_(BitRuler<Bits>::of(bounds, digits)) {
+    if constexpr (has_other) is_other_ = prefers_other && other_.fit(order, bounds, digits);
   }
 
   /// Calls `body(ruler)`, so that the choice stands outside its loop.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void visit(const Body& body) const {
-    if constexpr (has_real_keys<Order>) {
-      if (is_by_value_) return body(by_value_);
+    if constexpr (has_other) {
+      if (is_other_) return body(other_);
     }
-    body(by_bits_);
+    body(of_bits_);
   }
 
  private:
-  BitRuler<Bits> by_bits_;
-  ValueRuler<Bits> by_value_{};
-  bool is_by_value_ = false;
+  BitRuler<Bits> of_bits_;
+  Other other_{};
+  bool is_other_ = false;
 };
 
 /// A ruler for keys that may lie outside its bounds, and then get the first or the last digit.
@@ -125,11 +165,11 @@ template <class Order, class Bits>
 struct OpenRuler {
   Order order;
   Bounds<Bits> bounds;
-  Ruler<Order, Bits> ruler;
+  EitherRuler<Bits, OtherRuler<Order, Bits>> ruler;
 
   KOKKOS_FORCEINLINE_FUNCTION static OpenRuler of(const Order& order, Bounds<Bits> bounds,
-                                                  std::uint32_t digits, bool prefers_values) {
-    return {order, bounds, {order, bounds, digits, prefers_values}};
+                                                  std::uint32_t digits, bool prefers_other) {
+    return {order, bounds, {order, bounds, digits, prefers_other}};
   }
 
   /// Calls `body(digit_of)`, with a function of a key.

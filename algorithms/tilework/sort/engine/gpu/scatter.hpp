@@ -49,23 +49,17 @@ class Scatter {
   using Slot = std::uint32_t;
   static constexpr std::uint16_t no_origin = 0xffff;
 
-  /// The places of a digit that are to be written.
+  /// The places of a digit.
   struct alignas(16) Region {
     std::uint64_t goal;  ///< From a place in shared memory to one in the output.
-    int begin;
-    int end;
-  };
-
-  /// What the threads of a digit keep from tile to tile.
-  struct Carry {
-    std::uint64_t goal;  ///< Of the first place of its last unit.
-    int tail;            ///< That place.
-    int used;
-    int foreign;  ///< The first of the used places belong to an earlier chunk.
+    int begin;           ///< Any places before this belong to an earlier chunk.
+    std::uint16_t tail;  ///< The start of the last unit, which is not whole.
+    std::uint16_t end;
   };
 
  public:
   struct Room {
+    Ruler ruler;  ///< Here it takes no registers.
     Region regions[Shape::digits];
     alignas(32) Key keys[area];
     alignas(32) Value values[has_values ? area : 1];
@@ -84,7 +78,10 @@ class Scatter {
     Key keys[items]{};
     load_column<width, Use::once>(from.keys + first, lane, size - first, keys);
     const int foreign = (reinterpret_cast<std::uintptr_t>(to.keys) / sizeof(Key) + cursor) % unit;
-    Carry carry{cursor - foreign, 0, foreign, foreign};
+    if (team.rank % sharers == 0) {
+      room.regions[own_digit<Shape>(team)] = {cursor - foreign, foreign, 0, std::uint16_t(foreign)};
+    }
+    if (team.rank == 0) room.ruler = ruler;
     clear_counters(team, room, digits);
     team.barrier();
 
@@ -92,13 +89,13 @@ class Scatter {
     for (; size > 0; size -= tile, from.keys += lesser(size + tile, tile)) {
       if constexpr (has_values) prefetch(team, from.values, lesser(size, tile));
       Slot slots[items];
-      ruler.visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
+      Ruler(room.ruler).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
         TILEWORK_UNROLL
         for (int k = 0; k < items; ++k) slots[k] = digit_of(keys[k]);
       });
       rank(team, room, slots, size - first);
       team.barrier();
-      const int places = lay_out(team, room, digits, carry);
+      const int places = lay_out(team, room, digits);
       [[maybe_unused]] Value values[items]{};
       if constexpr (has_values) {
         load_column<width, Use::once>(from.values + first, lane, size - first, values);
@@ -125,13 +122,12 @@ class Scatter {
       if constexpr (IsStable) {
         if (team.any(is_out_of_order(team, room, places))) mend(team, room, places);
       }
-      ruler.visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
-        write(team, room, digit_of, room.keys, to.keys, places);
-        if constexpr (has_values) write(team, room, digit_of, room.values, to.values, places);
+      Ruler(room.ruler).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
+        write(team, room, digit_of, to, places);
       });
       if constexpr (!IsStable) team.barrier();
     }
-    flush(team, room, digits, carry, to);
+    flush(team, room, digits, to);
   }
 
  private:
@@ -187,8 +183,7 @@ class Scatter {
   /// Gives each digit its region, moves its carried keys there, and turns its counts into places.
   /// Returns the end of the last region.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static int lay_out(const Team& team, Room& room, int digits,
-                                                 Carry& carry) {
+  KOKKOS_FORCEINLINE_FUNCTION static int lay_out(const Team& team, Room& room, int digits) {
     const int digit = own_digit<Shape>(team);
     const int part = unsigned(team.rank) % sharers;
     const bool has_digit = digit < digits;
@@ -199,7 +194,8 @@ class Scatter {
       TILEWORK_UNROLL
       for (int k = 0; k < sets_each; ++k) count += counter(k);
     }
-    int used = carry.used;
+    const Region old = load_pack<1>(room.regions + digit)[0];
+    int used = old.end - old.tail;
     int start = used;
     TILEWORK_UNROLL
     for (int other = 0; other < sharers; ++other) {
@@ -210,9 +206,9 @@ class Scatter {
     }
 
     const int piece = part * carried_each;
-    const auto keys = load_pack<carried_each>(room.keys + carry.tail + piece);
+    const auto keys = load_pack<carried_each>(room.keys + old.tail + piece);
     [[maybe_unused]] Pack<Value, carried_each> values{};
-    if constexpr (has_values) values = load_pack<carried_each>(room.values + carry.tail + piece);
+    if constexpr (has_values) values = load_pack<carried_each>(room.values + old.tail + piece);
     const int whole = used & -unit;
     const int length = has_digit ? whole + unit : 0;
     const auto ends = team_prefix<threads>(team, part == 0 ? length : 0, Plus{}, threads);
@@ -228,8 +224,10 @@ class Scatter {
       store_pack(room.origins + head + piece, none);
       store_pack(room.origins + head + whole + piece, none);
     }
-    if (part == 0) room.regions[digit] = {carry.goal - head, head + carry.foreign, head + whole};
-    carry = {carry.goal + whole, head + whole, used - whole, whole == 0 ? carry.foreign : 0};
+    if (part == 0) {
+      room.regions[digit] = {old.goal + old.tail - head, head + greater(old.begin - old.tail, 0),
+                             std::uint16_t(head + whole), std::uint16_t(head + used)};
+    }
     start += head;
     if (has_sets) {
       TILEWORK_UNROLL
@@ -285,40 +283,34 @@ class Scatter {
   }
 
   /// An unset key has some digit too, but does not lie in that digit's region.
-  template <class Team, class DigitOf, class T>
+  template <class Team, class DigitOf>
   KOKKOS_FORCEINLINE_FUNCTION static void write(const Team& team, const Room& room,
-                                                const DigitOf& digit_of, const T* from, T* to,
+                                                const DigitOf& digit_of, Pairs<Key, Value> to,
                                                 int places) {
-    constexpr int piece = sizeof(T) * unit > 16 ? 16 / sizeof(T) : unit;
-    to = in_global_memory(to);
+    constexpr int widest = sizeof(Key) > sizeof(Value) ? sizeof(Key) : sizeof(Value);
+    constexpr int piece = widest * unit > 16 ? 16 / widest : unit;
+    to = {in_global_memory(to.keys), in_global_memory(to.values)};
     TILEWORK_NO_UNROLL
     for (int i = team.rank * piece; i < places; i += threads * piece) {
-      const auto elements = load_pack<piece>(from + i);
-      Key last;
-      if constexpr (std::is_same_v<T, Key> && !has_values) {
-        last = elements[piece - 1];
-      } else {
-        last = room.keys[i + piece - 1];
-      }
-      const Region region = load_pack<1>(room.regions + digit_of(last))[0];
-      if (i < region.end) store_piece(to, region.goal + i, elements, region.begin - i, piece);
+      const auto keys = load_pack<piece>(room.keys + i);
+      [[maybe_unused]] Pack<Value, piece> values{};
+      if constexpr (has_values) values = load_pack<piece>(room.values + i);
+      const Region region = load_pack<1>(room.regions + digit_of(keys[piece - 1]))[0];
+      if (i >= region.tail) continue;
+      const std::uint64_t goal = region.goal + unsigned(i);
+      store_piece(to.keys, goal, keys, region.begin - i, piece);
+      if constexpr (has_values) store_piece(to.values, goal, values, region.begin - i, piece);
     }
   }
 
   /// Writes what the last tile has left in the units, with a thread for each place.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static void flush(const Team& team, Room& room, int digits,
-                                                const Carry& carry, Pairs<Key, Value> to) {
-    if constexpr (IsStable) team.barrier();
-    if (team.rank % sharers == 0) {
-      room.regions[own_digit<Shape>(team)] = {carry.goal - carry.tail, carry.tail + carry.foreign,
-                                              carry.tail + carry.used};
-    }
-    team.barrier();
+  KOKKOS_FORCEINLINE_FUNCTION static void flush(const Team& team, const Room& room, int digits,
+                                                Pairs<Key, Value> to) {
     for (int k = team.rank; k < digits * unit; k += threads) {
       const Region region = room.regions[k / unit];
-      const int i = region.begin + k % unit;
-      if (i >= region.end) continue;
+      const int i = region.tail + k % unit;
+      if (i < region.begin || i >= region.end) continue;
       in_global_memory(to.keys)[region.goal + i] = room.keys[i];
       if constexpr (has_values) in_global_memory(to.values)[region.goal + i] = room.values[i];
     }

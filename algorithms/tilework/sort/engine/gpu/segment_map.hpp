@@ -29,20 +29,22 @@ struct SegmentMap {
     for (int i = team.rank; i * 32 < Capacity; i += Team::size) words[i].heads = 0;
   }
 
-  /// A barrier must stand before this and after it.
+  /// A barrier must stand before this and after it. Returns the longest that this thread saw.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void fill(const Team& team, const Segments& segments,
-                                        const Task& task) {
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t fill(const Team& team, const Segments& segments,
+                                                 const Task& task) {
     const std::size_t count = greater<std::size_t>(task.segments.size(), 1);
     const auto start = [&](std::size_t i) -> std::uint32_t {
       return i == 0       ? 0
              : i == count ? task.size
                           : segments.start(task.segments.begin + i) - task.begin;
     };
+    std::uint32_t longest = 0;
     for (std::size_t i = team.rank; i < count; i += Team::size) {
       const std::uint32_t begin = start(i);
       const std::uint32_t end = start(i + 1);
       if (begin == end) continue;
+      longest = greater(longest, end - begin);
       add_relaxed(words[begin / 32].heads, 1U << begin % 32);
       TILEWORK_NO_UNROLL
       for (std::uint32_t word = begin / 32; word * 32 < end; ++word) {
@@ -50,6 +52,7 @@ struct SegmentMap {
         if (word * 32 + 32 <= end || end == task.size) words[word].after = end;
       }
     }
+    return longest;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Extent around(std::uint32_t i) const {

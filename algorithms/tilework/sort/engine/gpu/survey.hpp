@@ -24,9 +24,8 @@ class Survey {
   };
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static void run(const Team& team, [[maybe_unused]] Room& room,
-                                              const typename Shape::Job& job, Range keys,
-                                              Bucket<Bits>& bucket) {
+  KOKKOS_FORCEINLINE_FUNCTION static Outlook<Bits> run(const Team& team, Room& room,
+                                                       const typename Shape::Job& job, Range keys) {
     constexpr std::uint64_t places = std::uint64_t{Shape::threads} * items * 256;
     Key sample[items];
     Spread<Bits> spread;
@@ -41,17 +40,17 @@ class Survey {
     for (const Key key : sample) spread.include(job.order, key);
     const Bounds<Bits> seen = spread.of_team(team).bounds;
 
-    Bounds<Bits> bounds = widened(seen);
-    bool prefers_values = false;
+    // Even keys have half of this.
+    constexpr std::uint32_t many = Shape::threads * items * Shape::threads * items / Shape::digits;
+    const std::uint32_t by_bits = collisions(team, room, job.order, sample, seen, false);
+    if (by_bits < many * 5 / 8) return {widened(seen), false, false};
+    const std::uint32_t by_other = collisions(team, room, job.order, sample, seen, true);
+    const bool prefers_other = by_other < by_bits;
+    Bounds<Bits> bounds = prefers_other ? seen : widened(seen);
     if constexpr (has_real_keys<Order>) {
-      prefers_values = collisions(team, room, job.order, sample, seen, true) <
-                       collisions(team, room, job.order, sample, seen, false);
-      if (prefers_values) bounds = widened_by_value(job.order, seen);
+      if (prefers_other) bounds = widened_by_value(job.order, seen);
     }
-    if (team.rank == 0) {
-      bucket.bounds = bounds;
-      bucket.prefers_values = prefers_values;
-    }
+    return {bounds, prefers_other, lesser(by_bits, by_other) > many * 3 / 4};
   }
 
  private:
@@ -73,11 +72,11 @@ class Survey {
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t collisions(const Team& team, Room& room,
                                                               const Order& order,
                                                               const Key (&sample)[items],
-                                                              Bounds<Bits> seen, bool by_value) {
+                                                              Bounds<Bits> seen, bool by_other) {
     room.counters[team.rank] = 0;
     team.barrier();
     std::uint32_t own = 0;
-    const auto ruler = OpenRuler<Order, Bits>::of(order, seen, Shape::digits, by_value);
+    const auto ruler = OpenRuler<Order, Bits>::of(order, seen, Shape::digits, by_other);
     ruler.visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
       TILEWORK_UNROLL
       for (const Key key : sample) own += add_relaxed(room.counters[digit_of(key)], 1);

@@ -22,58 +22,27 @@ struct Tuning {
   Teams finish;
 };
 
+#ifndef X_OVER
+#define X_OVER 8
+#endif
+#ifndef X_ROUNDS
+#define X_ROUNDS 6
+#endif
+#ifndef X_P4
+#define X_P4 10
+#endif
 #ifndef X_S4
 #define X_S4 16
 #endif
 #ifndef X_S8
 #define X_S8 10
 #endif
-#ifndef X_P4
-#define X_P4 12
-#endif
-#ifndef X_P8
-#define X_P8 8
-#endif
-#ifndef X_F4
-#define X_F4 18
-#endif
-#ifndef X_F8
-#define X_F8 18
-#endif
-#ifndef X_RUN
-#define X_RUN 16
-#endif
-#ifndef X_RUNW
-#define X_RUNW 8
-#endif
-#ifndef X_KPB
-#define X_KPB 2
-#endif
-#ifndef X_KPBW
-#define X_KPBW 1
-#endif
-#ifndef X_FR
-#define X_FR 2
-#endif
-#ifndef X_CHUNK
-#define X_CHUNK 16
-#endif
-#ifndef X_KT
-#define X_KT 512
-#endif
-#ifndef X_PT
-#define X_PT 1024
-#endif
-#ifndef X_PD
-#define X_PD 256
-#endif
 
-/// The first two rows were measured on an H100. The last is not measured, and fits any GPU.
+/// The last two rows were measured on Hopper. The first is not measured, and fits any GPU.
 constexpr Tuning tuning_for(int shared_bytes, bool has_values) {
   if (shared_bytes < 164 << 10) return {64 << 10, 128, {256, 2, {16, 10}}, {256, 2, {18, 18}}};
-  if (has_values)
-    return {shared_bytes, X_PD, {X_PT, 1024 / X_PT, {X_P4, X_P8}}, {512, 2, {X_F4, X_F8}}};
-  return {shared_bytes, 512, {X_KT, 1024 / X_KT, {X_S4, X_S8}}, {512, 2, {X_F4, X_F8}}};
+  if (has_values) return {shared_bytes, 512, {1024, 1, {X_P4, 8}}, {512, 2, {18, 18}}};
+  return {shared_bytes, 512, {512, 2, {X_S4, X_S8}}, {512, 2, {18, 18}}};
 }
 
 /// The bits of a key in a whole register.
