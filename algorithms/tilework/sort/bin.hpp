@@ -3,6 +3,7 @@
 
 #include <tilework/sort/engine/arrays.hpp>
 #include <tilework/sort/engine/count_leading.hpp>
+#include <tilework/sort/engine/cpu/counted_bins.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -56,14 +57,44 @@ struct FindOffsets {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t stretch) const {
     const std::size_t first = stretch * Stretch;
-    std::size_t at = count_leading(size, [&](std::size_t i) { return keys[i] < first; });
+    const std::size_t at = count_leading(size, [&](std::size_t i) { return keys[i] < first; });
     offsets(first) = static_cast<element_of<Offsets>>(at);
-    for (std::size_t bin = first + 1; bin < first + Stretch && bin < offsets.size; ++bin) {
-      while (at < size && keys[at] < bin) ++at;
-      offsets(bin) = static_cast<element_of<Offsets>>(at);
+    if constexpr (Stretch > 1) walk(first, at);
+  }
+
+  /// Each key notes the end of its bin so far, so that no branch depends on a bin's size.
+  KOKKOS_FORCEINLINE_FUNCTION void walk(std::size_t first, std::size_t start) const {
+    std::size_t ends[Stretch] = {};
+    for (std::size_t at = start; at < size && keys[at] - first < Stretch; ++at)
+      ends[keys[at] - first] = at + 1;
+    for (std::size_t k = 1; k < Stretch && first + k < offsets.size; ++k) {
+      start = ends[k - 1] > start ? ends[k - 1] : start;
+      offsets(first + k) = static_cast<element_of<Offsets>>(start);
     }
   }
 };
+
+template <std::size_t Stretch, class Exec, class Offsets>
+void find_offsets(Call<Exec>& call, const std::uint32_t* keys, const Offsets& offsets) {
+  if constexpr (Stretch > 1) {
+    constexpr std::size_t longest_walk = 256;  // For a bin. Beyond it a search is faster.
+    if (call.length() / offsets.size > longest_walk)
+      return sorting::find_offsets<1>(call, keys, offsets);
+  }
+  for_each_index(call.exec(), call.label(), divide_up(offsets.size, Stretch),
+                 FindOffsets<Offsets, Stretch>{keys, call.length(), offsets});
+}
+
+/// Takes the pairs that `NumberBins` has made.
+template <class Exec, class Offsets, class Index>
+void group(Call<Exec>& call, std::uint32_t* keys, const Offsets& offsets, Index* order) {
+  if constexpr (is_cpu<Exec>) {
+    const int workers = on_cpu::counting_workers(call.exec(), keys, call.length(), offsets.size);
+    if (workers != 0) return on_cpu::bin_by_counting(call, workers, keys, offsets, order);
+  }
+  sorting::sort_pairs(call, keys, order, ascending);
+  sorting::find_offsets<(runs_on_host<Exec> ? 128 : 1)>(call, keys, offsets);
+}
 
 template <class Exec, class Offsets>
 auto bind_bin_offsets(Call<Exec>& call, Offsets& operand) {
@@ -100,12 +131,8 @@ void bin(const Exec& exec, const Bins& bins, Offsets&& offsets, Order&& order,
 
   using Number = sorting::NumberBins<decltype(source), detail::element_of<decltype(index.packed)>>;
   detail::vec::run_step(call, Number{{}, source, range, keys, index.packed.data});
-  sorting::sort_pairs(call, keys, index.packed.data, ascending);
+  sorting::group(call, keys, starts, index.packed.data);
   index.store(call);
-
-  constexpr std::size_t stretch = detail::runs_on_host<Exec> ? 64 : 1;
-  const sorting::FindOffsets<decltype(starts), stretch> find{keys, call.length(), starts};
-  detail::for_each_index(exec, call.label(), detail::divide_up(starts.size, stretch), find);
   call.finish();
 }
 

@@ -46,6 +46,16 @@ TILEWORK_HOST_INLINE void prefetch(const void* address, std::size_t bytes = 1) {
   }
 }
 
+/// Whether scattered stores gain from a prefetch just before each. On a Xeon a sort takes a fifth
+/// less time; AMD's cores fetch such lines by themselves, and only lose.
+inline bool wants_stores_prefetched() {
+#if defined(__x86_64__) && !defined(TILEWORK_ON_DEVICE)
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
 /// One last-level cache, and the hardware threads that share it.
 struct Cache {
   std::size_t bytes = std::size_t{32} << 20;  // A typical one, where the system does not say.

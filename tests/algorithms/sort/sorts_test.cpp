@@ -61,7 +61,8 @@ TYPED_TEST(Sorts, ZerosAreEqualAndNansLast) {
 }
 
 TYPED_TEST(Sorts, BinGivesOffsetsAndAStableOrder) {
-  for (const auto& [size, bins] : {std::pair{0, 0}, {0, 3}, {1, 1}, {50, 1000}, {9001, 130}}) {
+  for (const auto& [size, bins] :
+       {std::pair{0, 0}, {0, 3}, {1, 1}, {50, 1000}, {9001, 130}, {40'000, 100}}) {
     auto numbers = skewed_keys<std::uint32_t>(Skew::uniform, size);
     std::vector<int> starts(bins + 1);
     for (auto& number : numbers) ++starts[(number = number % bins / 2 * 2) + 1];

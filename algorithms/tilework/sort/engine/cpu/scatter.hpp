@@ -22,8 +22,8 @@ class Scatterer {
   static constexpr std::size_t most_buckets = CpuTuning::most_buckets;
   /// Buckets are found for this many keys at a time, which vectors can do.
   static constexpr std::size_t block = 256;
-  /// The pairs that wait for each bucket.
-  static constexpr std::size_t batch = has_values ? 32 : 128 / sizeof(Key);
+  /// The pairs that wait for each bucket. Each full batch costs a mispredicted branch.
+  static constexpr std::size_t batch = has_values ? 32 : 256 / sizeof(Key);
 
  public:
   template <class Spread>
@@ -50,12 +50,19 @@ class Scatterer {
   TILEWORK_ROW_LOOP void stream(const Spread spread, const DigitsOf<Spread>& digits,
                                 const Data from, Range own, const Data to, std::size_t* places) {
     std::copy_n(places, digits.count(), firsts_);
+    const bool prefetches = cpu::wants_stores_prefetched();
     for_each_key(spread, digits, from.keys, own, places,
                  [&](std::size_t i, std::size_t bucket, std::size_t place) {
+                   if (prefetches) {
+                     cpu::prefetch<cpu::Level::first>(&keys_[bucket][place % batch]);
+                     if constexpr (has_values)
+                       cpu::prefetch<cpu::Level::first>(&values_[bucket][place % batch]);
+                   }
                    keys_[bucket][place % batch] = from.keys[i];
                    if constexpr (has_values) values_[bucket][place % batch] = from.values[i];
-                   if ((place + 1) % batch == 0) [[unlikely]]
+                   if ((place + 1) % batch == 0) [[unlikely]] {
                      send_batch(bucket, to, place + 1);
+                   }
                  });
     for (std::size_t bucket = 0; bucket < digits.count(); ++bucket) {
       send(bucket, to, {std::max(firsts_[bucket], places[bucket] / batch * batch), places[bucket]});

@@ -102,6 +102,10 @@ class Splitter {
     });
   }
 
+  static bool streams(const Crew& crew, const Part& part) {
+    return part.range.size() * pair_bytes * crew.size > Tuning::most_cached_bytes;
+  }
+
   /// Whether each value in the range can have a bucket.
   static bool is_narrow(const auto& range, std::size_t size) {
     return range.span() < std::min(size, Tuning::most_buckets);
@@ -122,6 +126,12 @@ class Splitter {
         }
       });
     } else {
+      if (part.range.size() <= Tuning::largest_leaf) {
+        // The buckets are too short to fetch their own lines ahead.
+        const Data to = after(part.is_home ? spare : home, part.range.begin);
+        cpu::prefetch(to.keys, part.range.size() * sizeof(Key));
+        if constexpr (Data::has_values) cpu::prefetch(to.values, part.range.size() * sizeof(Value));
+      }
       distribute(crew, part, order, digits, nullptr);
       bring_home(crew, {part.range, !part.is_home});
     }
@@ -137,8 +147,7 @@ class Splitter {
   TILEWORK_NO_INLINE void split(const Crew& crew, const Part& part, const Spread& spread,
                                 const Survey<typename Spread::Bits>& range) const {
     const std::size_t size = part.range.size();
-    const std::size_t leaf =
-        std::clamp(crew.size * Tuning::least_sent, Tuning::wanted_leaf, Tuning::largest_leaf / 4);
+    const std::size_t leaf = streams(crew, part) ? Tuning::streamed_leaf : Tuning::wanted_leaf;
     const std::size_t wanted = is_narrow(range, size) ? size : size / leaf;
     const DigitsOf<Spread> digits(range,
                                   std::clamp(wanted, Tuning::fewest_buckets, Tuning::most_buckets));
@@ -193,7 +202,7 @@ class Splitter {
       find_places(crew, member, part.range.begin, buckets, places);
       if (member == 0 && starts != nullptr) std::copy_n(places, buckets, starts);
       const Range share = part.range.share(member, crew.size);
-      if (part.range.size() * pair_bytes * crew.size > Tuning::most_cached_bytes) {
+      if (streams(crew, part)) {
         workspaces[crew.first + member].scatter.stream(spread, digits, from, share, to, places);
       } else {
         Scatter::scatter(spread, digits, from, share, to, places);

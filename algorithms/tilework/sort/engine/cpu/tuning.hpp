@@ -15,12 +15,17 @@ struct CpuTuning {
 
   /// A split aims at leaves that suit the first-level cache.
   static constexpr std::size_t wanted_leaf = 4096;
-  /// It makes fewer, so that each thread sends each bucket this many pairs.
-  static constexpr std::size_t least_sent = 1024;
+
   static constexpr std::size_t fewest_buckets = 64;
   static constexpr std::size_t most_buckets = 2048;
   /// A split writes whole lines past the cache if its bytes, times its threads, are more than this.
   static constexpr std::size_t most_cached_bytes = 8 << 20;
+  /// It then makes fewer buckets, so that the lines that wait for them stay in the cache.
+  static constexpr std::size_t streamed_leaf = 1 << 14;
+
+  /// Scattered bin numbers are counted in one step if either of these is not passed.
+  static constexpr std::size_t most_counted_keys = 1 << 22;
+  static constexpr std::size_t most_counted_bins = 1 << 14;
 
   static constexpr std::size_t least_for_a_thread = 1 << 13;
 };

@@ -97,8 +97,17 @@ class WordSorter {
     std::uint32_t sum = 0;
     TILEWORK_UNROLL_IN_PART
     for (std::size_t b = 0; b < bucket_count; ++b) sum += std::exchange(cursors[b], sum);
+    cpu::wants_stores_prefetched() ? place<true>(size, cursors) : place<false>(size, cursors);
+  }
+
+  template <bool Prefetches>
+  TILEWORK_HOST_INLINE void place(std::size_t size, std::uint32_t* cursors) {
     TILEWORK_UNROLL_IN_PART
-    for (std::size_t i = 0; i < size; ++i) scattered_[cursors[buckets[i]]++] = words[i];
+    for (std::size_t i = 0; i < size; ++i) {
+      std::uint32_t* const to = scattered_ + cursors[buckets[i]]++;
+      if constexpr (Prefetches) cpu::prefetch<cpu::Level::first>(to);
+      *to = words[i];
+    }
   }
 
   alignas(cpu::line_bytes) std::uint32_t scattered_[most + longest];
