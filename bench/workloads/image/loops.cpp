@@ -20,14 +20,14 @@ bool add_loop(const char* name) {
 }
 
 const bool loops[] = {add_loop<Grey, u8c3>("image.grey"),
-                      add_loop<Gaussian, u8c1, u8c3, f32c1, u16c1>("image.gaussian"),
-                      add_loop<Box, u8c1, u16c1>("image.box"),
-                      add_loop<Median, u8c1, u16c1>("image.median"),
-                      add_loop<Erode, u8c1, u16c1>("image.erode"),
-                      add_loop<Dilate, u8c1, u16c1>("image.dilate"),
+                      add_loop<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>("image.gaussian"),
+                      add_loop<Box, u8c1, u16c1, u8c4>("image.box"),
+                      add_loop<Median, u8c1, u16c1, u8c4>("image.median"),
+                      add_loop<Erode, u8c1, u16c1, u8c4>("image.erode"),
+                      add_loop<Dilate, u8c1, u16c1, u8c4>("image.dilate"),
                       add_loop<Sobel, u8c1>("image.sobel"),
                       add_loop<Harris, u8c1>("image.harris"),
-                      add_loop<PyrDown, u8c1, u16c1>("image.pyr_down"),
+                      add_loop<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down"),
                       add_loop<Sharpen, u8c1>("image.sharpen")};
 
 const auto edges_loop =

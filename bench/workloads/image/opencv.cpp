@@ -33,7 +33,7 @@ const auto opencv_grey =
 
 // Beyond its tables, OpenCV rounds the weights for bytes to 256ths.
 const auto opencv_gaussian =
-    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1>("image.gaussian")
+    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>("image.gaussian")
         .threaded_peer("opencv", "cv::GaussianBlur", [](auto& p) {
           return on_mats(
               p,
@@ -46,25 +46,26 @@ const auto opencv_gaussian =
         });
 
 const auto opencv_box =
-    Workload<Box, u8c1, u16c1>("image.box").threaded_peer("opencv", "cv::blur", [](auto& p) {
+    Workload<Box, u8c1, u16c1, u8c4>("image.box").threaded_peer("opencv", "cv::blur", [](auto& p) {
       return on_mats(p, [n = p.window](Mat& in, Mat& out) {
         cv::blur(in, out, {n, n}, {-1, -1}, replicate);
       });
     });
 
 const auto opencv_median =
-    Workload<Median, u8c1, u16c1>("image.median")
+    Workload<Median, u8c1, u16c1, u8c4>("image.median")
         .threaded_peer("opencv", "cv::medianBlur", [](auto& p) {
           return on_mats(p, [n = p.window](Mat& in, Mat& out) { cv::medianBlur(in, out, n); });
         });
 
-const auto opencv_erode =
-    Workload<Erode, u8c1, u16c1>("image.erode").threaded_peer("opencv", "cv::erode", [](auto& p) {
-      return on_mats(p,
-                     [shape = square(p.window)](Mat& in, Mat& out) { cv::erode(in, out, shape); });
-    });
+const auto opencv_erode = Workload<Erode, u8c1, u16c1, u8c4>("image.erode")
+                              .threaded_peer("opencv", "cv::erode", [](auto& p) {
+                                return on_mats(p, [shape = square(p.window)](Mat& in, Mat& out) {
+                                  cv::erode(in, out, shape);
+                                });
+                              });
 
-const auto opencv_dilate = Workload<Dilate, u8c1, u16c1>("image.dilate")
+const auto opencv_dilate = Workload<Dilate, u8c1, u16c1, u8c4>("image.dilate")
                                .threaded_peer("opencv", "cv::dilate", [](auto& p) {
                                  return on_mats(p, [shape = square(p.window)](Mat& in, Mat& out) {
                                    cv::dilate(in, out, shape);
@@ -91,7 +92,7 @@ const auto opencv_integral =
     });
 
 const auto opencv_pyr_down =
-    Workload<PyrDown, u8c1, u16c1>("image.pyr_down")
+    Workload<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down")
         .threaded_peer("opencv", "cv::pyrDown", [](auto& p) {
           return on_mats(p, [](Mat& in, Mat& out) { cv::pyrDown(in, out, out.size(), replicate); });
         });

@@ -11,6 +11,7 @@ namespace tilework::bench::images {
 
 using u8c1 = Pixel<u8, 1>;
 using u8c3 = Pixel<u8, 3>;
+using u8c4 = Pixel<u8, 4>;
 using u16c1 = Pixel<u16, 1>;
 using f32c1 = Pixel<f32, 1>;
 

@@ -44,7 +44,7 @@ const auto grey_workload = Workload<Grey, u8c3>("image.grey")
                                      [](auto& p) { apply_to(p, image::grey()); });
 
 const auto gaussian_workload =
-    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1>("image.gaussian")
+    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>("image.gaussian")
         .describe({"Gaussian blur",
                    image_axes({Axis::integer("window", 5, 3, WeightedSquare::most_size)}),
                    odd_window_cost})
@@ -52,28 +52,28 @@ const auto gaussian_workload =
               [](auto& p) { apply_to(p, image::gaussian(p.window)); });
 
 const auto box_workload =
-    Workload<Box, u8c1, u16c1>("image.box")
+    Workload<Box, u8c1, u16c1, u8c4>("image.box")
         .describe(
             {"Mean of a square", image_axes({Axis::integer("window", 5, 1, 255)}), image_cost<>})
         .ours("tilework", "image::apply(exec, in, out, image::box(window))",
               [](auto& p) { apply_to(p, image::box(p.window)); });
 
 const auto median_workload =
-    Workload<Median, u8c1, u16c1>("image.median")
+    Workload<Median, u8c1, u16c1, u8c4>("image.median")
         .describe(
             {"Median of a square", image_axes({Axis::integer("window", 3, 3, 5)}), odd_window_cost})
         .ours("tilework", "image::apply(exec, in, out, image::median(window))",
               [](auto& p) { apply_to(p, image::median(p.window)); });
 
 const auto erode_workload =
-    Workload<Erode, u8c1, u16c1>("image.erode")
+    Workload<Erode, u8c1, u16c1, u8c4>("image.erode")
         .describe({"Least value of a square", image_axes({Axis::integer("window", 3, 3, 63)}),
                    odd_window_cost})
         .ours("tilework", "image::apply(exec, in, out, image::erode(window))",
               [](auto& p) { apply_to(p, image::erode(p.window)); });
 
 const auto dilate_workload =
-    Workload<Dilate, u8c1, u16c1>("image.dilate")
+    Workload<Dilate, u8c1, u16c1, u8c4>("image.dilate")
         .describe({"Greatest value of a square", image_axes({Axis::integer("window", 3, 3, 63)}),
                    odd_window_cost})
         .ours("tilework", "image::apply(exec, in, out, image::dilate(window))",
@@ -98,7 +98,7 @@ const auto integral_workload =
               [](auto& p) { image::wrapping_integral(p.exec, p.in.view, p.out.view); });
 
 const auto pyr_down_workload =
-    Workload<PyrDown, u8c1, u16c1>("image.pyr_down")
+    Workload<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down")
         .describe({"Gaussian blur at half the size", image_axes(),
                    [](const Case& c) {
                      const std::size_t in = c.array_bytes();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <tilework/core/launch.hpp>
+#include <tilework/hardware/gpu_family.hpp>
 #include <tilework/image/engine/stage.hpp>
 
 namespace tilework::image::detail {
@@ -110,8 +111,11 @@ template <class Node, class Op = typename Node::Op>
 inline constexpr int reads_of_pixel = (2 * Op::radius_x + 1) *
                                       (2 * Op::radius_y + 1) * Node::First::channels;
 
-/// A thread makes all its loads at once, and an AMD GPU has no registers for more of them.
-inline constexpr int most_reads_of_pixel = 100;
+/// A thread makes all its loads at once, which need registers. On an AMD GPU, 5 by 5 pixels of four
+/// channels would spill.
+template <class Exec>
+inline constexpr int most_reads_of_pixel =
+    tilework::detail::family_of<Exec> == tilework::detail::GpuFamily::nvidia ? 100 : 99;
 
 /// Queues a stage on images, and returns true, if its result is small enough.
 template <class Exec, class Node, class Output>
