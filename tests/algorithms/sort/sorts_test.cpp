@@ -43,7 +43,7 @@ TYPED_TEST(Sorts, EqualKeysKeepTheirOrder) {
 
 TYPED_TEST(Sorts, TheLowestIntegerComesFirst) {
   const auto keys = to_device<TypeParam, std::int64_t>({2, INT64_MIN, 0, 1});
-  sort(this->exec, keys);
+  tilework::sort(this->exec, keys);
   EXPECT_THAT(to_host(keys), ElementsAre(INT64_MIN, 0, 1, 2));
 }
 

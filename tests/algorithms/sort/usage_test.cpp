@@ -31,7 +31,7 @@ struct SortUsage : testing::Test {
 TEST_F(SortUsage, SortsOneRowOfAMatrix) {
   const auto all = array<int>({3, 9, 1, 8, 2, 7});
   const Kokkos::View<int**, Kokkos::LayoutLeft> matrix(all.data(), 2, 3);
-  sort(exec, Kokkos::subview(matrix, 0, Kokkos::ALL));
+  tilework::sort(exec, Kokkos::subview(matrix, 0, Kokkos::ALL));
   EXPECT_THAT(to_host(all), ElementsAre(1, 9, 2, 8, 3, 7));
   argsort(exec, Kokkos::subview(matrix, 1, Kokkos::ALL), Kokkos::subview(matrix, 0, Kokkos::ALL));
   EXPECT_THAT(to_host(all), ElementsAre(2, 9, 1, 8, 0, 7));
@@ -60,23 +60,24 @@ TEST_F(SortUsage, TakesContainersAndExpressions) {
   bin(exec, keys / 2, offsets, order);
   EXPECT_THAT(to_host(offsets.host_read()), ElementsAre(0, 2, 4, 5));
   EXPECT_THAT(to_host(order.host_read()), ElementsAre(2, 4, 0, 3, 1));
-  sort(exec, keys, std::less<int>{});
+  tilework::sort(exec, keys, std::less<int>{});
   EXPECT_THAT(to_host(keys.host_read()), ElementsAre(0, 1, 2, 3, 4));
 }
 
 TEST_F(SortUsage, TakesNarrowKeys) {
   const auto bytes = array<std::uint8_t>({1, 0, 1, 0});
-  sort(exec, Kokkos::View<bool*>(reinterpret_cast<bool*>(bytes.data()), 4), descending);
+  tilework::sort(exec, Kokkos::View<bool*>(reinterpret_cast<bool*>(bytes.data()), 4), descending);
   EXPECT_THAT(to_host(bytes), ElementsAre(1, 1, 0, 0));
   for (const std::size_t size : {100, 70'000}) {
     const auto unsorted = skewed_keys<signed char>(Skew::uniform, size);
     const auto keys = array(unsorted);
-    sort(exec, keys);
+    tilework::sort(exec, keys);
     EXPECT_TRUE(have_same_bits(to_host(keys), in_order(unsorted, stable_order(unsorted))));
   }
   if constexpr (sizeof(detail::Half) == 2) {
     const auto bits = array<std::uint16_t>({0x7E00, 0x3C00, 0xFC00, 0x8000, 0x7C00, 0});
-    sort(exec, Kokkos::View<detail::Half*>(reinterpret_cast<detail::Half*>(bits.data()), 6));
+    tilework::sort(exec,
+                   Kokkos::View<detail::Half*>(reinterpret_cast<detail::Half*>(bits.data()), 6));
     EXPECT_THAT(to_host(bits), ElementsAre(0xFC00, 0x8000, 0, 0x3C00, 0x7C00, 0x7E00));
   }
 }
@@ -126,7 +127,7 @@ TEST_F(SortUsage, RepeatsWithoutAllocatingOrFencing) {
     argsort(exec, keys, order);
     sort_segments(exec, offsets, keys, values);
     sort_by_key(exec, keys, values, order);
-    sort(exec, keys, descending);
+    tilework::sort(exec, keys, descending);
     bin(exec, values, starts, order, status);
   };
   call_all();
@@ -200,7 +201,7 @@ TEST(HugeSorts, PassTwoToThe31) {
   constexpr std::size_t each = (1 << 23) + 1;
   const ViewOn<Space, std::uint8_t> keys("keys", 256 * each);
   copy(Space{}, 37 * positions(keys.size()), keys);
-  sort(Space{}, keys);
+  tilework::sort(Space{}, keys);
   const auto misplaced = keys - positions(keys.size()) / std::int64_t{each};
   EXPECT_EQ(sum(Space{}, misplaced * misplaced), 0);
 }
