@@ -6,6 +6,8 @@
 
 #include <tilework/hardware/team.hpp>
 
+#include <utility>
+
 namespace tilework::detail::gpu {
 
 #ifdef TILEWORK_HAS_GPU
@@ -48,12 +50,16 @@ static inline void prepare_atomic_locks() {
 
 /// The shared memory that a launch must ask for. CUDA gives more than 48 KiB only on request.
 template <class Kernel>
-std::size_t allow_room([[maybe_unused]] const void* function) {
+std::size_t allow_room([[maybe_unused]] const void* function, [[maybe_unused]] int device) {
 #ifdef KOKKOS_ENABLE_CUDA
   if constexpr (requires { typename Kernel::Room; }) {
     constexpr int bytes = sizeof(typename Kernel::Room);
+    // Each translation unit has its own copy of the function.
+    thread_local std::pair<const void*, int> allowed{};
+    if (allowed == std::pair(function, device)) return bytes;
     check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
           "get shared memory for a kernel");
+    allowed = {function, device};
     return bytes;
   }
 #endif
@@ -67,7 +73,7 @@ void queue_teams(const GpuSpace& exec, int teams, const Kernel& kernel) {
   const auto* function = reinterpret_cast<const void*>(&run_teams<Threads, Resident, Kernel>);
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
   check(TILEWORK_GPU(LaunchKernel)(function, dim3(teams), dim3(Threads), arguments,
-                                   allow_room<Kernel>(function), stream_of(exec)),
+                                   allow_room<Kernel>(function, device_of(exec)), stream_of(exec)),
         "launch a kernel");
 }
 

@@ -15,11 +15,11 @@ class GpuSort : public testing::Test {};
 using Gpus = Built<detail::GpuSpace, Emulated<32>, Emulated<64>>;
 TYPED_TEST_SUITE(GpuSort, Gpus);
 
-/// One team's share, several buckets, and on a real GPU two planned levels.
+/// One team's share, and several buckets.
 template <class Exec>
 std::vector<std::size_t> sizes() {
   if (is_emulated<Exec>) return {700, 3 * detail::shared_bytes_of<Exec> / 32 + 1};
-  return {2, 33, 4'099, 9'216, 9'217, 100'003, 5'000'011};
+  return {2, 33, 4'099, 9'208, 9'209, 100'003, 2'100'011};
 }
 
 template <class Exec, class Key, class Value = void>
@@ -66,14 +66,29 @@ TYPED_TEST(GpuSort, SortsKeysThatCrowdAtEveryScale) {
   expect_sorted<TypeParam, std::int64_t, std::uint32_t>(keys, false);
 }
 
+// Chunks have several tiles, and start anywhere in a sector. The keys around them must stay.
+TYPED_TEST(GpuSort, SortsLongStretchesAtAnyAddress) {
+  const std::size_t size = is_emulated<TypeParam> ? 70'001 : 20'000'003;
+  for (const std::size_t first : {1, 6}) {
+    const auto keys = skewed_keys<std::int64_t>(first == 1 ? Skew::uniform : Skew::normal, size);
+    const auto sorted = to_device<TypeParam>(keys);
+    const auto values = to_device<TypeParam>(first_positions(size));
+    const std::pair stretch(first, size - 3);
+    sort_by_key(TypeParam{}, Kokkos::subview(sorted, stretch), Kokkos::subview(values, stretch));
+    const auto order = stable_order(keys, false, {stretch.first, stretch.second});
+    EXPECT_TRUE(have_same_bits(to_host(sorted), in_order(keys, order)));
+    EXPECT_TRUE(have_same_bits(to_host(values), order));
+  }
+}
+
 TYPED_TEST(GpuSort, SortsSegments) {
   const std::size_t size = is_emulated<TypeParam> ? 12'000 : 3'000'000;
   unsigned seed = 0;
-  for (const std::size_t mean : {1, 30, 2'000}) {
-    for (const Skew skew : {Skew::uniform, Skew::normal, Skew::special}) {
+  for (const std::size_t mean : {1, 8, 30, 2'000}) {
+    for (const Skew skew : {Skew::uniform, Skew::normal, Skew::zipf, Skew::special}) {
       SCOPED_TRACE(testing::Message() << "segments of " << mean << ", skew " << int(skew));
       const auto keys = skewed_keys<float>(skew, size, ++seed);
-      const auto offsets = random_offsets(size, mean, seed % 2 * size / 2, seed);
+      const auto offsets = random_offsets(size, mean, seed % 3 * size / 3, seed);
       const auto sorted = to_device<TypeParam>(keys);
       sort_segments(TypeParam{}, to_device<TypeParam>(offsets), sorted);
       EXPECT_TRUE(

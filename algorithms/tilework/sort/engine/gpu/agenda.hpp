@@ -87,6 +87,8 @@ struct Agenda {
 
   static constexpr std::uint32_t least_digits = 32;
   static constexpr std::uint32_t least_keys_per_digit = 128;
+  /// Uneven keys get this many digits for each task that they fill.
+  static constexpr std::uint32_t spare_digits = 8;
   static constexpr std::uint32_t most_row_groups = 64;
   /// The first two levels may gain nothing. Each later one gains more than 4 bits, and the last two
   /// find that the keys are equal and move them home.
@@ -129,7 +131,7 @@ struct Agenda {
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t digits_for(std::uint64_t size, int level,
                                                        bool is_uneven) const {
     const bool is_planned = level < planned_levels && !is_uneven;
-    std::uint64_t wanted = (size / task_keys + 1) * (is_planned ? 1 : X_OVER);
+    std::uint64_t wanted = (size / task_keys + 1) * (is_planned ? 1 : spare_digits);
     if (is_planned && level < planned_levels - 1) wanted = top_digits;
     wanted = lesser(wanted, size / least_keys_per_digit);
     return greater(std::uint32_t(lesser<std::uint64_t>(wanted, Shape::digits)), least_digits);
@@ -160,8 +162,24 @@ struct Agenda {
   }
 };
 
+/// How many of the first `count` parts start before `position`.
+template <class Start>
+KOKKOS_FORCEINLINE_FUNCTION std::size_t parts_before(const Start& start, std::size_t count,
+                                                     std::uint64_t position) {
+  std::size_t before = 0;
+  while (before < count) {
+    const std::size_t middle = before + (count - before) / 2;
+    if (start(middle) < position) {
+      before = middle + 1;
+    } else {
+      count = middle;
+    }
+  }
+  return before;
+}
+
 /// Gathers `count` neighbouring parts, be they digits or segments, into tasks: those that start in
-/// one window of positions go together. This is called for each `part`, and the last of a window
+/// one window of positions go together. If `part` is the last of its window, this
 /// calls `small(parts)` for each task and `large()` if it is too large for one itself.
 template <int Capacity, class Start, class Small, class Large>
 KOKKOS_FORCEINLINE_FUNCTION void close_window(const Start& start, std::size_t count,
@@ -172,15 +190,7 @@ KOKKOS_FORCEINLINE_FUNCTION void close_window(const Start& start, std::size_t co
   const std::uint64_t edge = begin - begin % window;
   if (part + 1 < count && end < edge + window) return;
 
-  std::size_t first = 0;
-  for (std::size_t last = part; first < last;) {
-    const std::size_t middle = first + (last - first) / 2;
-    if (start(middle) < edge) {
-      first = middle + 1;
-    } else {
-      last = middle;
-    }
-  }
+  const std::size_t first = parts_before(start, part, edge);
   if (end - start(first) <= Capacity) return small(Range{first, part + 1});
   small(Range{first, part});
   if (end - begin <= Capacity) return small(Range{part, part + 1});

@@ -26,8 +26,9 @@ void size_work(Agenda<Shape>& agenda, int multiprocessors) {
   const std::size_t finishers = Shape::tuning.finish.resident * multiprocessors;
   const std::size_t size = agenda.job.size;
   const std::size_t tiles_each = size / (teams * Shape::tile);
-  const std::size_t waves = std::max(std::clamp<std::size_t>(std::bit_floor(tiles_each), 2, 8) / 2,
-                                     std::bit_ceil(tiles_each / 16 + 1));
+  // Long chunks cost least, but a level of uneven buckets needs several for each team.
+  const std::size_t waves =
+      std::max<std::size_t>(tiles_each < 4 ? 1 : 2, std::bit_ceil(tiles_each / 32 + 1));
   agenda.chunk_keys = std::max<std::size_t>(divide_up(size, waves * teams), 2048);
 
   // The rest of a task's capacity is for the spread of the sizes.
@@ -94,8 +95,9 @@ void radix_sort(ExecutorTag<Executor::gpu>, const Exec& exec, const char* label,
     take_lists(agenda, scratch);
     launch_teams<threads>(exec, label, 1, StartKernel<Own>{agenda});
     if constexpr (Job::has_segments) {
-      const auto teams = std::min(divide_up(job.segments.count, 256), most_teams<Exec>(256));
-      launch_teams<256>(exec, label, static_cast<int>(teams), SegmentsKernel<Own>{agenda});
+      using Kernel = SegmentsKernel<Own>;
+      const std::size_t teams = divide_up(job.size, agenda.task_keys * Kernel::threads);
+      launch_teams<Kernel::threads>(exec, label, static_cast<int>(teams), Kernel{agenda});
     }
     if (job.size > Own::capacity) {
       launch_teams<threads, Own::tuning.partition.resident>(

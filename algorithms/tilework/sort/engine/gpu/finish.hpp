@@ -134,23 +134,28 @@ class Finish {
                                                            const Bits (&bits)[items], int size,
                                                            int lead) {
     using Plain = Item<Bits, Tag::origin>;
-    constexpr std::uint32_t batch = 4;
+    constexpr int batch = 4;
     Bits* staged = room.sorted.bits.stored;
     for_each_own<items>(team, size, [&](int k, int i) { staged[i] = bits[k]; });
     team.barrier();
     TILEWORK_NO_UNROLL
     for (std::uint32_t i = team.rank; i < std::uint32_t(size); i += threads) {
       const auto extent = room.map.around(i);
-      const Plain own{staged[i], i};
+      const Bits own = staged[i];
       int place = lead + extent.begin;
-      TILEWORK_NO_UNROLL
-      for (std::uint32_t first = extent.begin; first < extent.end; first += batch) {
+      const auto count = [&](int first, int length) TILEWORK_INLINE_ON_DEVICE {
+        // With the positions counted from `first`, those of a batch are constants.
+        const Plain mine{own, opaque(greater(int(i) - first, 0))};
         TILEWORK_UNROLL
-        for (std::uint32_t k = 0; k < batch; ++k) {
-          const bool is_before = Plain{staged[first + k], first + k} < own;
-          place += is_before && first + k < extent.end ? 1 : 0;
+        for (int k = 0; k < batch; ++k) {
+          const bool is_before = Plain{staged[first + k], std::uint32_t(k)} < mine;
+          if (is_before & (k < length)) ++place;
         }
-      }
+      };
+      int first = extent.begin;
+      TILEWORK_NO_UNROLL
+      for (; first + batch < int(extent.end); first += batch) count(first, batch);
+      count(first, extent.end - first);
       room.sorted.tags.stored[room.sorted.tags.place(place)] = i;
     }
     team.barrier();

@@ -6,7 +6,6 @@
 
 #include <tilework/hardware/pack.hpp>
 #include <tilework/sort/engine/gpu/bounds.hpp>
-#include <tilework/sort/engine/gpu/tuning.hpp>
 
 #include <cstdint>
 
@@ -107,8 +106,8 @@ struct NearlySorted {
   static constexpr bool has_tags = Kind != Tag::none;
   static constexpr int run = sizeof(Bits) == 4 && !has_tags ? 16 : 8;
   static constexpr int half = run / 2;
-  /// Enough for a bin of four times half a run.
-  static constexpr int most_rounds = X_ROUNDS;
+  /// Enough for a bin of two runs.
+  static constexpr int most_rounds = 6;
 
   Swizzled<Bits, Threads * Each, run> bits;
   Swizzled<std::uint32_t, has_tags ? Threads * Each : 4, run> tags;

@@ -36,9 +36,11 @@ struct StartKernel {
   }
 };
 
-/// Puts segments on the agenda, with a thread for each.
+/// Puts segments on the agenda, with a thread for each window of positions.
 template <class Shape>
 struct SegmentsKernel {
+  static constexpr int threads = 64;
+
   Agenda<Shape> agenda;
 
   template <class Team>
@@ -49,13 +51,14 @@ struct SegmentsKernel {
     const auto add_task = [&](Range own) TILEWORK_INLINE_ON_DEVICE {
       agenda.add_task({start(own.begin), start(own.end)}, 0, own.size() > 1 ? own : Range{});
     };
-    for (std::size_t i = std::size_t(team.index) * Team::size + team.rank; i < segments.count;
-         i += std::size_t(team.count) * Team::size) {
-      close_window<Shape::capacity>(start, segments.count, i, agenda.task_keys, add_task,
-                                    [&]() TILEWORK_INLINE_ON_DEVICE {
-                                      agenda.add_bucket({start(i), start(i + 1)}, 0, {});
-                                    });
-    }
+    const std::uint64_t edge =
+        (std::uint64_t(team.index) * Team::size + team.rank) * agenda.task_keys;
+    const std::size_t end = parts_before(start, segments.count, edge + agenda.task_keys);
+    if (end == 0 || start(end - 1) < edge) return;
+    close_window<Shape::capacity>(start, segments.count, end - 1, agenda.task_keys, add_task,
+                                  [&]() TILEWORK_INLINE_ON_DEVICE {
+                                    agenda.add_bucket({start(end - 1), start(end)}, 0, {});
+                                  });
   }
 };
 

@@ -66,6 +66,8 @@ class Scatter {
     alignas(16) std::uint16_t origins[IsStable ? area + 8 : 1];
     /// The padding gives the threads of a digit different banks.
     std::uint32_t counters[sets][Shape::digits + 32 / sets];
+    /// With these apart, a team's one set of counters can be cleared without a barrier of its own.
+    std::uint32_t starts[IsStable ? 1 : Shape::digits];
   };
 
   /// `cursor` is the place for the first key with this thread's `own_digit`.
@@ -85,6 +87,24 @@ class Scatter {
     clear_counters(team, room, digits);
     team.barrier();
 
+    // A tile is written before the team knows whether it is in order, and again if it was not.
+    int places = 0;
+    bool has_fallen = false;
+    const auto write_tile = [&]() TILEWORK_INLINE_ON_DEVICE {
+      Ruler(room.ruler).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
+        has_fallen = write(team, room, digit_of, to, places);
+      });
+    };
+    const auto settle = [&]() TILEWORK_INLINE_ON_DEVICE {
+      if constexpr (!IsStable) {
+        team.barrier();
+      } else if (team.any(has_fallen)) {
+        mend(team, room, places);
+        write_tile();
+        team.barrier();
+      }
+    };
+
     TILEWORK_NO_UNROLL
     for (; size > 0; size -= tile, from.keys += lesser(size + tile, tile)) {
       if constexpr (has_values) prefetch(team, from.values, lesser(size, tile));
@@ -94,8 +114,8 @@ class Scatter {
         for (int k = 0; k < items; ++k) slots[k] = digit_of(keys[k]);
       });
       rank(team, room, slots, size - first);
-      team.barrier();
-      const int places = lay_out(team, room, digits);
+      settle();
+      places = lay_out(team, room, digits);
       [[maybe_unused]] Value values[items]{};
       if constexpr (has_values) {
         load_column<width, Use::once>(from.values + first, lane, size - first, values);
@@ -103,7 +123,7 @@ class Scatter {
       }
       team.barrier();
 
-      const std::uint32_t* starts = counters_of(team, room);
+      const std::uint32_t* starts = IsStable ? counters_of(team, room) : room.starts;
       const auto for_each_key = [&](const auto& body) TILEWORK_INLINE_ON_DEVICE {
         for_each_row<items, width, items>(lane, size - first, body);
       };
@@ -118,15 +138,10 @@ class Scatter {
       }
       team.barrier();
 
-      clear_counters(team, room, digits);
-      if constexpr (IsStable) {
-        if (team.any(is_out_of_order(team, room, places))) mend(team, room, places);
-      }
-      Ruler(room.ruler).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
-        write(team, room, digit_of, to, places);
-      });
-      if constexpr (!IsStable) team.barrier();
+      if constexpr (IsStable) clear_counters(team, room, digits);
+      write_tile();
     }
+    if constexpr (IsStable) settle();
     flush(team, room, digits, to);
   }
 
@@ -233,7 +248,8 @@ class Scatter {
       TILEWORK_UNROLL
       for (int k = 0; k < sets_each; ++k) {
         const int own = counter(k);
-        counter(k) = start;
+        counter(k) = IsStable ? start : 0;
+        if constexpr (!IsStable) room.starts[digit] = start;
         start += own;
       }
     }
@@ -242,21 +258,7 @@ class Scatter {
 
   /// Each region ends with a place that has no origin, which may stand before any other.
   KOKKOS_FORCEINLINE_FUNCTION static bool falls(std::uint16_t origin, std::uint16_t next) {
-    return origin != no_origin && next < origin;
-  }
-
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_out_of_order(const Team& team, const Room& room,
-                                                          int places) {
-    bool has_fallen = false;
-    TILEWORK_NO_UNROLL
-    for (int i = team.rank * unit; i < places; i += threads * unit) {
-      const auto origins = load_pack<unit>(room.origins + i);
-      has_fallen |= falls(origins[unit - 1], room.origins[i + unit]);
-      TILEWORK_UNROLL
-      for (int k = 1; k < unit; ++k) has_fallen |= falls(origins[k - 1], origins[k]);
-    }
-    return has_fallen;
+    return (origin != no_origin) & (next < origin);
   }
 
   /// Swaps neighbours. No key is a warp's width from its place.
@@ -282,16 +284,24 @@ class Scatter {
     }
   }
 
-  /// An unset key has some digit too, but does not lie in that digit's region.
+  /// Returns whether this thread saw origins fall. An unset key has some digit too, but does not
+  /// lie in that digit's region.
   template <class Team, class DigitOf>
-  KOKKOS_FORCEINLINE_FUNCTION static void write(const Team& team, const Room& room,
+  KOKKOS_FORCEINLINE_FUNCTION static bool write(const Team& team, const Room& room,
                                                 const DigitOf& digit_of, Pairs<Key, Value> to,
                                                 int places) {
     constexpr int widest = sizeof(Key) > sizeof(Value) ? sizeof(Key) : sizeof(Value);
     constexpr int piece = widest * unit > 16 ? 16 / widest : unit;
     to = {in_global_memory(to.keys), in_global_memory(to.values)};
+    bool has_fallen = false;
     TILEWORK_NO_UNROLL
     for (int i = team.rank * piece; i < places; i += threads * piece) {
+      if constexpr (IsStable) {
+        const auto origins = load_pack<piece>(room.origins + i);
+        has_fallen |= falls(origins[piece - 1], room.origins[i + piece]);
+        TILEWORK_UNROLL
+        for (int k = 1; k < piece; ++k) has_fallen |= falls(origins[k - 1], origins[k]);
+      }
       const auto keys = load_pack<piece>(room.keys + i);
       [[maybe_unused]] Pack<Value, piece> values{};
       if constexpr (has_values) values = load_pack<piece>(room.values + i);
@@ -301,6 +311,7 @@ class Scatter {
       store_piece(to.keys, goal, keys, region.begin - i, piece);
       if constexpr (has_values) store_piece(to.values, goal, values, region.begin - i, piece);
     }
+    return has_fallen;
   }
 
   /// Writes what the last tile has left in the units, with a thread for each place.

@@ -22,27 +22,11 @@ struct Tuning {
   Teams finish;
 };
 
-#ifndef X_OVER
-#define X_OVER 8
-#endif
-#ifndef X_ROUNDS
-#define X_ROUNDS 6
-#endif
-#ifndef X_P4
-#define X_P4 10
-#endif
-#ifndef X_S4
-#define X_S4 16
-#endif
-#ifndef X_S8
-#define X_S8 10
-#endif
-
 /// The last two rows were measured on Hopper. The first is not measured, and fits any GPU.
 constexpr Tuning tuning_for(int shared_bytes, bool has_values) {
   if (shared_bytes < 164 << 10) return {64 << 10, 128, {256, 2, {16, 10}}, {256, 2, {18, 18}}};
-  if (has_values) return {shared_bytes, 512, {1024, 1, {X_P4, 8}}, {512, 2, {18, 18}}};
-  return {shared_bytes, 512, {512, 2, {X_S4, X_S8}}, {512, 2, {18, 18}}};
+  if (has_values) return {shared_bytes, 256, {1024, 1, {10, 8}}, {512, 2, {18, 18}}};
+  return {shared_bytes, 512, {512, 2, {16, 10}}, {512, 2, {18, 18}}};
 }
 
 /// The bits of a key in a whole register.
@@ -76,7 +60,7 @@ struct Shape {
 
   /// A place of the scatter has a key, a value and an origin. A digit has a region and counters.
   static constexpr int places(bool is_stable) {
-    const int counters = (is_stable ? warps : 1) * digits + 64;
+    const int counters = (is_stable ? warps : 2) * digits + 64;
     return (room_bytes(tuning.partition) - 16 * digits - 4 * counters) /
            (key_bytes + value_bytes + (is_stable ? 2 : 0));
   }
