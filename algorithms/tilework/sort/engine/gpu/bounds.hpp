@@ -59,18 +59,31 @@ struct BoundsOfWarps {
 /// What a team learns of its keys.
 template <class Bits>
 struct Spread {
-  Bounds<Bits> bounds = Bounds<Bits>::none();
-  bool has_odd_keys = false;  ///< Some are not canonical.
+  Bounds<Bits> bounds;
+  bool has_odd_keys;  ///< Some are not canonical.
+};
 
-  template <class Order>
-  KOKKOS_FORCEINLINE_FUNCTION void include(const Order& order, typename Order::Key key) {
+/// What one thread learns of them.
+template <class Order, class Bits>
+struct Observer {
+  using Key = typename Order::Key;
+
+  Order order;
+  Bounds<Bits> bounds = Bounds<Bits>::none();
+  /// 0 once a key is −0. Asking each whether it is canonical costs more, and on AMD's GPUs sends
+  /// Clang 15 into an endless loop.
+  Bits from_negative_zero = 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION void include(Key key) {
     bounds.include(order.bits(key));
-    has_odd_keys |= !order.is_canonical(key);
+    from_negative_zero = lesser<Bits>(from_negative_zero, key ^ top_bit<Key>);
   }
 
   /// All threads call this. It has a barrier, and another must separate two calls.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Spread of_team(const Team& team) const {
+  KOKKOS_FORCEINLINE_FUNCTION Spread<Bits> of_team(const Team& team) const {
+    const bool has_odd_keys =
+        Order::is_floating && (from_negative_zero == 0 || bounds.high == all_bits<Key>);
     constexpr int warps = Team::size / Team::Warp::width;
     const auto warp = team.warp();
     const auto of_warp = [&](Bounds<Bits> own) TILEWORK_INLINE_ON_DEVICE {

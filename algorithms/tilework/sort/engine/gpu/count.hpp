@@ -30,19 +30,19 @@ struct Count {
     room.counters[team.rank] = 0;
     team.barrier();
 
-    Spread<Bits> spread;
+    Observer<typename Shape::Order, Bits> observer{order};
     bucket.ruler(order).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
       TILEWORK_NO_UNROLL
       for (int left = range.size(); left > 0; left -= items * threads, from += items * threads) {
         Key keys[items]{};
         load_column<threads, Use::again>(from, team.rank, left, keys);
         for_each_row<items, threads>(team.rank, left, [&](int k) {
-          spread.include(order, keys[k]);
+          observer.include(keys[k]);
           add_relaxed(room.counters[digit_of(keys[k])], 1);
         });
       }
     });
-    spread = spread.of_team(team);
+    const Spread<Bits> spread = observer.of_team(team);
 
     const std::uint32_t digits = bucket.digits;
     std::uint64_t* row = agenda.cells + bucket.first_cell + std::uint64_t{chunk} * digits;

@@ -258,13 +258,13 @@ struct FinishKernel {
     const bool has_segments = Job::has_segments && task.segments.size() != 0;
     if (!has_segments) Quick::clear(team, room.quick);
     Bits bits[items]{};
-    Spread<Bits> spread;
+    Observer<typename Shape::Order, Bits> observer{agenda.job.order};
     TILEWORK_UNROLL
     for (int k = 0; k < items; ++k) {
       bits[k] = agenda.job.order.bits(keys[k]);
-      spread.include(agenda.job.order, keys[k]);
+      observer.include(keys[k]);
     }
-    spread = spread.of_team(team);
+    const Spread<Bits> spread = observer.of_team(team);
 
     if constexpr (!std::is_same_v<Careful, Quick>) {
       if (has_segments || (!Job::has_values && spread.has_odd_keys)) {

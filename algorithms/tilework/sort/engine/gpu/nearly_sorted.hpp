@@ -32,10 +32,17 @@ struct Item {
   }
 };
 
+/// AMD's compiler would keep both items in memory to choose between them whole.
+template <class Item>
+KOKKOS_FORCEINLINE_FUNCTION Item either(bool takes_first, Item first, Item second) {
+  return {takes_first ? first.bits : second.bits, takes_first ? first.tag : second.tag};
+}
+
 template <class Item>
 KOKKOS_FORCEINLINE_FUNCTION void put_in_order(Item& first, Item& second) {
-  const Item least = lesser(first, second);
-  second = second < first ? first : second;
+  const bool swaps = second < first;
+  const Item least = either(swaps, second, first);
+  second = either(swaps, first, second);
   first = least;
 }
 
@@ -236,13 +243,13 @@ struct NearlySorted {
     TILEWORK_UNROLL
     for (Entry& item : items) {
       const bool takes_right = from_right < from_left;
-      item = takes_right ? from_right : from_left;
+      item = either(takes_right, from_right, from_left);
       right += takes_right ? 1 : 0;
       left += takes_right ? 0 : 1;
       const int at = takes_right ? right : left;
       const Entry next = at < (takes_right ? end : middle) ? get(at) : Entry::last();
-      from_right = takes_right ? next : from_right;
-      from_left = takes_right ? from_left : next;
+      from_right = either(takes_right, next, from_right);
+      from_left = either(takes_right, from_left, next);
     }
   }
 };

@@ -28,7 +28,7 @@ class Survey {
                                                        const typename Shape::Job& job, Range keys) {
     constexpr std::uint64_t places = std::uint64_t{Shape::threads} * items * 256;
     Key sample[items];
-    Spread<Bits> spread;
+    Observer<Order, Bits> observer{job.order};
     TILEWORK_UNROLL
     for (int k = 0; k < items; ++k) {
       // The jitter keeps a period in the keys from hiding some of them.
@@ -37,8 +37,8 @@ class Survey {
       sample[k] = job.data.keys[keys.begin + keys.size() * place / places];
     }
     TILEWORK_UNROLL
-    for (const Key key : sample) spread.include(job.order, key);
-    const Bounds<Bits> seen = spread.of_team(team).bounds;
+    for (const Key key : sample) observer.include(key);
+    const Bounds<Bits> seen = observer.of_team(team).bounds;
 
     // Even keys have half of this.
     constexpr std::uint32_t many = Shape::threads * items * Shape::threads * items / Shape::digits;
