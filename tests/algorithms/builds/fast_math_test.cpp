@@ -1,6 +1,7 @@
 // What still holds when the compiler is told that there are no NaNs.
 #include <gtest/gtest.h>
 #include <tilework/image.hpp>
+#include <tilework/sort.hpp>
 #include <tilework/sparse.hpp>
 
 #include <bit>
@@ -48,6 +49,17 @@ TEST(FastMath, ExtremaFindTheNan) {
       EXPECT_TRUE(detail::is_nan(found.value)) << place;
     }
   }
+}
+
+TEST(FastMath, SortPutsTheNanLast) {
+  constexpr std::size_t size = 30'000;
+  const auto keys = vector_with(nan, size, 77);
+  copy(Exec{}, positions(1000), Kokkos::subview(keys, std::pair(1000, 2000)));
+  sort(Exec{}, keys, descending);
+  const auto sorted = to_host(keys);
+  EXPECT_EQ(sorted[0], 999);
+  EXPECT_TRUE(std::is_sorted(sorted.begin(), sorted.end() - 1, std::greater<>{}));
+  EXPECT_EQ(std::bit_cast<std::uint64_t>(sorted.back()), nan);
 }
 
 TEST(FastMath, NanPixelBecomesZero) {

@@ -33,7 +33,7 @@ struct IsPositive {
 };
 
 struct Results {
-  Buffer<int> sums{size}, kept{size}, counts{8};
+  Buffer<int> sums{size}, kept{size}, order{size}, counts{8};
   Buffer<Tally> tally{1};
   Buffer2D<int> columns{side, side}, blurred{side, side};
   Buffer2D<std::int64_t> table{side + 1, side + 1};
@@ -46,6 +46,7 @@ struct Results {
     const Buffer2D<int> square(in.data(), side, side, side * sizeof(int));
     inclusive_scan(exec, in, sums);
     copy_if(exec, in, with_total(kept, count), IsPositive{});
+    argsort(exec, sums, order, descending);
     inclusive_scan_2d(exec, Along::columns, square, columns);
     evaluate(exec, assign(total, sum(in)));
     tally.zero(static_cast<const Kokkos::Cuda&>(exec));
@@ -62,6 +63,7 @@ struct Results {
     };
     EXPECT_EQ(at(sums.data() + size - 1), value * size);
     EXPECT_EQ(at(count.data()), std::size_t{size});
+    EXPECT_EQ(at(order.data() + 7), size - 8);
     EXPECT_EQ(at(columns.row(side - 1)), value * side);
     EXPECT_EQ(at(total.data()), value * size);
     EXPECT_EQ(at(tally.data()).counts[3], value * 100);

@@ -75,6 +75,8 @@ void radix_sort(ExecutorTag<Executor::gpu>, const Exec& exec, const char* label,
   using namespace on_gpu;
   using Own = Shape<family_of<Exec>, shared_bytes_of<Exec>, Job>;
   constexpr int threads = Own::threads;
+  static_assert(sizeof(typename PartitionKernel<Own>::Room) <=
+                Own::room_bytes(Own::tuning.partition));
   if (job.size < 2) return;
   const int multiprocessors = gpu_properties(exec).multiprocessors;
   const auto teams_for = [&](int resident, std::size_t each) {

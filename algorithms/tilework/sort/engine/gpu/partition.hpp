@@ -12,10 +12,6 @@
 
 namespace tilework::detail::sorting::on_gpu {
 
-#ifdef X_TRACE
-__device__ unsigned long long trace[64];
-#endif
-
 /// One team clears the agenda. Keys without segments are its first bucket.
 template <class Shape>
 struct StartKernel {
@@ -102,27 +98,17 @@ struct PartitionKernel {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void run_level(const Team& team, Room& room, int level) const {
     Level& own = agenda.progress->levels[level];
-    const auto stamp = [&]([[maybe_unused]] int k) {
-#if defined(X_TRACE) && defined(__CUDA_ARCH__)
-      unsigned long long t;
-      asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t));
-      if (team.index == 0 && team.rank == 0) trace[level * 3 + k] = t;
-#endif
-    };
-    if (level == 0) stamp(0);
     share_out(team, own.count, own.chunks(), [&](std::uint32_t chunk) TILEWORK_INLINE_ON_DEVICE {
       const Lists<Bits> lists = agenda.lists(level);
       const std::uint32_t index = find_bucket(team.warp(), lists, own.buckets(), chunk);
       Count<Shape>::run(team, room.count, agenda, level, lists.buckets[index],
                         chunk - lists.first_chunks[index]);
     });
-    stamp(1);
     share_out(team, own.plan, own.slices, [&](std::uint32_t slice) TILEWORK_INLINE_ON_DEVICE {
       const Lists<Bits> lists = agenda.lists(level);
       const Bucket<Bits>& bucket = lists.buckets[lists.bucket_of_slice[slice]];
       Plan<Shape>::run(team, room.plan, agenda.cells, bucket, slice - bucket.first_slice);
     });
-    stamp(2);
     share_out(team, own.scatter, own.chunks(), [&](std::uint32_t turn) TILEWORK_INLINE_ON_DEVICE {
       // The chunks that were counted last are still in the cache.
       const std::uint32_t chunk = own.chunks() - 1 - turn;
@@ -130,7 +116,6 @@ struct PartitionKernel {
       const std::uint32_t index = find_bucket(team.warp(), lists, own.buckets(), chunk);
       scatter(team, room, level, lists.buckets[index], chunk - lists.first_chunks[index]);
     });
-    stamp(3);
   }
 
   struct Turn {

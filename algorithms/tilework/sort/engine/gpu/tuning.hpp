@@ -60,8 +60,9 @@ struct Shape {
 
   /// A place of the scatter has a key, a value and an origin. A digit has a region and counters.
   static constexpr int places(bool is_stable) {
-    const int counters = (is_stable ? warps : 2) * digits + 64;
-    return (room_bytes(tuning.partition) - 16 * digits - 4 * counters) /
+    constexpr int ruler_and_padding = 512;
+    const int digit_bytes = 16 + 4 * (is_stable ? warps : 2);
+    return (room_bytes(tuning.partition) - ruler_and_padding - digit_bytes * digits) /
            (key_bytes + value_bytes + (is_stable ? 2 : 0));
   }
 
