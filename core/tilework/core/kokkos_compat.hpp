@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace tilework::detail {
 
@@ -88,6 +89,35 @@ static void for_each_lock_table([[maybe_unused]] const Set& set) {
 #elif defined(KOKKOS_ENABLE_HIP)
   set(Kokkos::Impl::g_device_hip_lock_arrays, Kokkos::Impl::g_host_hip_lock_arrays);
 #endif
+}
+
+/// Returns `make()`. Copies of Views that it makes count no references, as those in Kokkos' own
+/// copy of a functor do, so threads that take subviews of them do not fight over a counter.
+template <class Make>
+auto uncounted(const Make& make) {
+  using Record = Kokkos::Impl::SharedAllocationRecord<void, void>;
+  struct Pause {
+    bool was_counting = Record::tracking_enabled() != 0;
+    Pause() { Record::tracking_disable(); }
+    ~Pause() {
+      if (was_counting) Record::tracking_enable();
+    }
+  } const pause;
+  return make();
+}
+
+template <class Policy>
+inline constexpr bool asks_for_occupancy = Policy::experimental_contains_desired_occupancy;
+
+/// Of an MDRangePolicy.
+template <class Policy>
+bool has_default_tiles(const Policy& policy) {
+  return policy.impl_tune_tile_size();
+}
+
+template <class Policy>
+std::pair<std::int64_t, std::int64_t> bounds_of(const Policy& policy, int index) {
+  return {policy.m_lower[index], policy.m_upper[index]};
 }
 
 /// Runs `body` on the calling thread, and shows it to Kokkos Tools as a kernel of `exec`.

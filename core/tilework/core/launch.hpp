@@ -28,6 +28,9 @@ struct TeamLauncher {
   static gpu::Properties properties(const Exec& exec) { return gpu::properties_of(exec); }
 };
 
+/// A `Resident` for kernels around a user's functor, whose need of registers is unknown.
+inline constexpr int any_residency = 0;
+
 /// Queues `kernel(team)` for every thread of `teams` GPU teams; `team` is like a `GpuTeam`.
 /// Registers are limited so that a multiprocessor can hold `Resident` teams.
 template <int Threads, int Resident = 1, class Exec, class Kernel>

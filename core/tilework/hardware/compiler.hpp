@@ -31,13 +31,16 @@
 
 // TILEWORK_UNROLL_TAPS goes before a short loop of constant length inside one that a CPU must
 // vectorise. TILEWORK_UNROLL_IN_PART goes before one that walks memory, which AMD's cores do a
-// tenth more slowly if it is unrolled in full.
+// tenth more slowly if it is unrolled in full. TILEWORK_KEEP_AS_LOOP goes before a short one that
+// GCC would otherwise unroll before it could vectorise it.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
 #define TILEWORK_UNROLL_TAPS _Pragma("GCC unroll 16")
 #define TILEWORK_UNROLL_IN_PART _Pragma("GCC unroll 4")
+#define TILEWORK_KEEP_AS_LOOP _Pragma("GCC unroll 4")
 #else
 #define TILEWORK_UNROLL_TAPS TILEWORK_UNROLL
 #define TILEWORK_UNROLL_IN_PART
+#define TILEWORK_KEEP_AS_LOOP
 #endif
 
 // Goes before a loop in which no iteration touches what another one writes. Unlike `restrict`, it

@@ -58,6 +58,12 @@ struct DenseSink {
   bool appends_total = false;
 };
 
+/// A sink that has no array, and is called with each result. Only the GPU executor serves it.
+template <class Sink>
+concept CalledSink = requires {
+  &Sink::take;
+};
+
 struct Nowhere {};
 
 /// Flagged values go to one target and the others to another, as far as there is room.
@@ -110,7 +116,8 @@ struct Job {
   using State = typename Rule::State;
   using Total = typename Sink::Total;
   using Key = typename Flags::Key;
-  static_assert(std::is_trivially_copyable_v<Value> && std::is_trivially_copyable_v<Key>,
+  static_assert(CalledSink<Sink> ||
+                    (std::is_trivially_copyable_v<Value> && std::is_trivially_copyable_v<Key>),
                 "A scan moves elements as bytes, so their type must be trivially copyable.");
 
   static constexpr Kind kind = Sink::kind;
@@ -168,7 +175,7 @@ struct Job {
   /// Called once, with the state after the last element or, if there is none, at the start.
   KOKKOS_FORCEINLINE_FUNCTION void finish(const State& last) const {
     if (total != nullptr) *total = static_cast<Total>(Rule::total(last));
-    if constexpr (kind == Kind::prefix) {
+    if constexpr (kind == Kind::prefix && !CalledSink<Sink>) {
       if (sink.appends_total) store_at(sink.target, size, last);
     } else if constexpr (kind == Kind::reduce_by_key) {
       sink.close(last.heads, last.value);

@@ -28,7 +28,8 @@ inline constexpr GpuTuning gpu_tunings[] = {{16, 64, 64}, {16, 64, 32}, {16, 64,
 
 /// Joins the partials of a team in a fixed order. Only thread 0 gets the outcome.
 template <class Step, class Team>
-KOKKOS_FORCEINLINE_FUNCTION auto join_team(const Team& team, typename Step::Partial partial) {
+KOKKOS_FORCEINLINE_FUNCTION auto join_team(const Team& team, const Step& step,
+                                           typename Step::Partial partial) {
   constexpr int width = Team::Warp::width;
   constexpr int warps = Team::size / width;
   struct Shared {
@@ -37,14 +38,13 @@ KOKKOS_FORCEINLINE_FUNCTION auto join_team(const Team& team, typename Step::Part
   const auto warp = team.warp();
   TILEWORK_UNROLL
   for (int distance = width / 2; distance > 0; distance /= 2) {
-    partial = Step::join(partial, warp.shuffle(partial, warp.lane ^ distance));
+    partial = step.join(partial, warp.shuffle(partial, warp.lane ^ distance));
   }
   auto& shared = team.template shared<Shared>();
   if (warp.lane == 0) shared.of_warp[team.warp_index()] = partial;
   team.barrier();
   if (team.rank == 0) {
-    for (int other = 1; other < warps; ++other)
-      partial = Step::join(partial, shared.of_warp[other]);
+    for (int other = 1; other < warps; ++other) partial = step.join(partial, shared.of_warp[other]);
   }
   return partial;
 }
@@ -62,11 +62,23 @@ struct GpuKernel {
   Partial* partials = nullptr;
   std::uint32_t* finished_teams = nullptr;
 
+  /// Returns the number of teams, and takes the memory through which they join their partials.
+  template <class Exec>
+  int plan_reduction(Call<Exec>& call, int teams_for_each_multiprocessor) {
+    const std::size_t most =
+        gpu_properties(call.exec()).multiprocessors * teams_for_each_multiprocessor;
+    if (pieces > 1) {
+      partials = call.scratch().template take<Partial>(most);
+      finished_teams = call.scratch().template kept<std::uint32_t>("tilework::ticket", 1);
+    }
+    return static_cast<int>(std::clamp<std::size_t>(pieces, 1, most));
+  }
+
   // Neighbouring threads take neighbouring elements, which needs no alignment.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const Step step = with_scalars_loaded(unloaded_step);
-    Partial partial = Step::identity();
+    Partial partial = step.identity();
     std::size_t piece = team.index;
     for (; piece < tiles; piece += team.count) {
       step.template run<Run, Team::size>(piece * tile + team.rank, partial);
@@ -84,7 +96,7 @@ struct GpuKernel {
     struct Shared {
       bool is_last;
     };
-    partial = join_team<Step>(team, partial);
+    partial = join_team(team, step, partial);
     if (team.count > 1) {
       auto& shared = team.template shared<Shared>();
       if (team.rank == 0) {
@@ -95,11 +107,11 @@ struct GpuKernel {
       team.barrier();
       if (!shared.is_last) return;
       Kokkos::memory_fence();
-      partial = Step::identity();
+      partial = step.identity();
       for (int other = team.rank; other < team.count; other += Team::size) {
-        partial = Step::join(partial, partials[other]);
+        partial = step.join(partial, partials[other]);
       }
-      partial = join_team<Step>(team, partial);
+      partial = join_team(team, step, partial);
     }
     if (team.rank == 0) step.finish(partial);
   }
@@ -115,14 +127,7 @@ void run_on_gpu(Call<Exec>& call, const Step& step) {
       std::clamp<std::size_t>(std::bit_floor(bytes / Step::element_bytes), 1, Tuning::longest_run);
   GpuKernel<Step, run> kernel{step, call.length()};
   std::size_t teams = std::min(kernel.pieces, most_teams<Exec>(threads));
-  if constexpr (Step::has_result) {
-    const std::size_t most = gpu_properties(call.exec()).multiprocessors * row.reducing_teams;
-    teams = std::clamp<std::size_t>(teams, 1, most);
-    if (teams > 1) {
-      kernel.partials = call.scratch().template take<typename Step::Partial>(most);
-      kernel.finished_teams = call.scratch().template kept<std::uint32_t>("tilework::ticket", 1);
-    }
-  }
+  if constexpr (Step::has_result) teams = kernel.plan_reduction(call, row.reducing_teams);
   launch_teams<threads, Tuning::resident_teams>(call.exec(), call.label(), int(teams), kernel);
 }
 

@@ -14,9 +14,9 @@
 
 namespace tilework::detail::scan {
 
-template <GpuFamily Family, class Job>
+template <GpuFamily Family, class Job, class Tile = GpuTuning<Family, Widest<Job>, Job::kind>>
 struct GpuScan {
-  using Tuning = GpuTuning<Family, Widest<Job>, Job::kind>;
+  using Tuning = Tile;
   using State = typename Job::State;
   using Value = typename Job::Value;
   using Key = typename Job::Key;
@@ -129,6 +129,16 @@ struct GpuScan {
   }
 };
 
+template <class State, class Exec>
+TileStates<State> states_for(Call<Exec>& call, std::size_t tiles) {
+  TileStates<State> states{{}, static_cast<std::uint32_t>(tiles)};
+  if (tiles > 1) {
+    states.memory =
+        call.scratch().with_epoch("tilework::scan::tile_states", states.words_for(tiles));
+  }
+  return states;
+}
+
 template <class Exec, class Job>
 void run_on_gpu(Call<Exec>& call, const Job& job) {
   using Kernel = GpuScan<family_of<Exec>, Job>;
@@ -140,11 +150,7 @@ void run_on_gpu(Call<Exec>& call, const Job& job) {
   if (tiles > most_teams<Exec>(Kernel::Tuning::threads)) {
     throw std::length_error("tilework: a scan's input is too long for a GPU");
   }
-  Kernel kernel{job, {{}, static_cast<std::uint32_t>(tiles)}, skew};
-  if (tiles > 1) {
-    kernel.states.memory =
-        call.scratch().with_epoch("tilework::scan::tile_states", kernel.states.words_for(tiles));
-  }
+  const Kernel kernel{job, states_for<typename Job::State>(call, tiles), skew};
   launch_teams<Kernel::Tuning::threads, Kernel::resident>(call.exec(), call.label(),
                                                           static_cast<int>(tiles), kernel);
 }

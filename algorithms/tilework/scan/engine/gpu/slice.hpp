@@ -39,6 +39,12 @@ struct GpuSlice {
   int flagged = 0;        ///< In the whole slice.
 
   KOKKOS_FORCEINLINE_FUNCTION void load() {
+    if (CalledSink<decltype(job.sink)> && valid < width * Items) {
+      // Lanes past the end would repeat the last element, and such a job's source may write.
+      TILEWORK_NO_UNROLL
+      for (int i = warp.lane; i < valid; i += width) values[i] = job.value(first + i);
+      return warp.barrier();
+    }
     if constexpr (holds_keys<Job>) start_load(job.source, values);
     if constexpr (Job::has_keys) load_heads();
     // A selection by keys needs no more: they are its values.
@@ -83,7 +89,12 @@ struct GpuSlice {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store_dense() const {
-    rows().store(values, valid, job.sink.target, first);
+    if constexpr (CalledSink<decltype(job.sink)>) {
+      TILEWORK_NO_UNROLL
+      for (int i = warp.lane; i < valid; i += width) job.sink.take(first + i, values[i]);
+    } else {
+      rows().store(values, valid, job.sink.target, first);
+    }
   }
 
   /// Moves the flagged elements to the front of the slice, and any rejected ones behind them.

@@ -1,0 +1,1 @@
+tilework_add_workloads(parallel SOURCES ranges.cpp boxes.cpp)
