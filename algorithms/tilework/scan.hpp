@@ -4,5 +4,6 @@
 #include <tilework/scan/axis.hpp>
 #include <tilework/scan/compaction.hpp>
 #include <tilework/scan/prefix.hpp>
+#include <tilework/scan/reduce.hpp>
 #include <tilework/scan/segmented.hpp>
 #include <tilework/team_scan.hpp>

@@ -62,11 +62,10 @@ struct Reduce {
   static constexpr bool takes() {
     using Tag = typename Policy::work_tag;
     constexpr bool is_one = sizeof...(Results) == 1;
-    if constexpr (sizeof...(Results) == 0 || !has_engine<Exec, Functor, Results...>) {
-      return false;
-    } else if constexpr (!((is_one ? is_plain_result<Functor, Tag, Results>()
-                                   : is_plain_part<Functor, Tag, Results>()) &&
-                           ...)) {
+    constexpr bool are_plain = ((is_one ? is_plain_result<Functor, Tag, Results>()
+                                        : is_plain_part<Functor, Tag, Results>()) &&
+                                ...);
+    if constexpr (sizeof...(Results) == 0 || !are_plain || !has_engine<Exec, Functor, Results...>) {
       return false;
     } else {
       // On CPUs Kokkos' own loop is as fast for integers, and as repeatable.
@@ -144,15 +143,17 @@ struct Scan {
 };
 
 template <class Front, class Policy, class Functor, class... Results>
+concept TakenBy =
+    (rank_of_policy<Policy> != 0) && std::is_class_v<Functor> &&
+    (Front::template takes<typename Policy::execution_space, Policy, Functor, Results...>());
+
+template <class Front, class Policy, class Functor, class... Results>
 bool offer_labelled([[maybe_unused]] const char* label, [[maybe_unused]] const Policy& policy,
                     [[maybe_unused]] const Functor& functor, [[maybe_unused]] Results&... results) {
   if constexpr (std::is_integral_v<Policy>) {
     return parallel::offer_labelled<Front>(label, policy_for_count<Functor>(policy), functor,
                                            results...);
-  } else if constexpr (rank_of_policy<Policy> == 0 || !std::is_class_v<Functor>) {
-    return false;
-  } else if constexpr (Front::template takes<typename Policy::execution_space, Policy, Functor,
-                                             Results...>()) {
+  } else if constexpr (TakenBy<Front, Policy, Functor, Results...>) {
     return Front::run(policy.space(), label, policy, functor, results...);
   } else {
     return false;

@@ -2,8 +2,10 @@
 //
 // An input is a View, a container or an expression, and a factor is a number or a View of rank 0.
 // An output may be the very same vector as an input. Those that return a value fence.
+// Reductions without an index take arrays of rank 2 and 3 too.
 #pragma once
 
+#include <tilework/vector/engine/flatten.hpp>
 #include <tilework/vector/engine/move_rows.hpp>
 #include <tilework/vector/evaluate.hpp>
 
@@ -108,32 +110,44 @@ void scatter_add(const Exec& exec, const X& x, const Indices& indices, Out&& out
 
 template <detail::ExecutionSpace Exec, class X, class Y>
 auto dot(const Exec& exec, const X& x, const Y& y) {
-  detail::require_terms<X, Y>();
-  return detail::vec::evaluate_as("tilework::dot", exec, tilework::dot(x, y));
+  const auto make = [](const auto& u, const auto& v) { return tilework::dot(u, v); };
+  return detail::vec::reduce_as("tilework::dot", exec, make, x, y);
 }
 
 template <detail::ExecutionSpace Exec, class X>
 auto sum(const Exec& exec, const X& x) {
-  detail::require_terms<X>();
-  return detail::vec::evaluate_as("tilework::sum", exec, tilework::sum(x));
+  const auto make = [](const auto& v) { return tilework::sum(v); };
+  return detail::vec::reduce_as("tilework::sum", exec, make, x);
 }
 
 template <detail::ExecutionSpace Exec, class X>
 auto norm1(const Exec& exec, const X& x) {
-  detail::require_terms<X>();
-  return detail::vec::evaluate_as("tilework::norm1", exec, tilework::norm1(x));
+  const auto make = [](const auto& v) { return tilework::norm1(v); };
+  return detail::vec::reduce_as("tilework::norm1", exec, make, x);
 }
 
 template <detail::ExecutionSpace Exec, class X>
 auto norm2(const Exec& exec, const X& x) {
-  detail::require_terms<X>();
-  return detail::vec::evaluate_as("tilework::norm2", exec, tilework::norm2(x));
+  const auto make = [](const auto& v) { return tilework::norm2(v); };
+  return detail::vec::reduce_as("tilework::norm2", exec, make, x);
 }
 
 template <detail::ExecutionSpace Exec, class X>
 auto norm_max(const Exec& exec, const X& x) {
-  detail::require_terms<X>();
-  return detail::vec::evaluate_as("tilework::norm_max", exec, tilework::norm_max(x));
+  const auto make = [](const auto& v) { return tilework::norm_max(v); };
+  return detail::vec::reduce_as("tilework::norm_max", exec, make, x);
+}
+
+template <detail::ExecutionSpace Exec, class X>
+auto min_value(const Exec& exec, const X& x) {
+  const auto make = [](const auto& v) { return tilework::min_value(v); };
+  return detail::vec::reduce_as("tilework::min_value", exec, make, x);
+}
+
+template <detail::ExecutionSpace Exec, class X>
+auto max_value(const Exec& exec, const X& x) {
+  const auto make = [](const auto& v) { return tilework::max_value(v); };
+  return detail::vec::reduce_as("tilework::max_value", exec, make, x);
 }
 
 template <detail::ExecutionSpace Exec, class X>
@@ -166,6 +180,8 @@ TILEWORK_TAKES_NO_LABEL(sum)
 TILEWORK_TAKES_NO_LABEL(norm1)
 TILEWORK_TAKES_NO_LABEL(norm2)
 TILEWORK_TAKES_NO_LABEL(norm_max)
+TILEWORK_TAKES_NO_LABEL(min_value)
+TILEWORK_TAKES_NO_LABEL(max_value)
 TILEWORK_TAKES_NO_LABEL(minimum)
 TILEWORK_TAKES_NO_LABEL(maximum)
 

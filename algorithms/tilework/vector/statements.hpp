@@ -155,6 +155,18 @@ auto norm_max(X&& x) {
   return detail::vec::reduction<detail::vec::Peak>(tilework::abs(std::forward<X>(x)));
 }
 
+/// A NaN, or else the smallest element.
+template <detail::Operand X>
+auto min_value(X&& x) {
+  return detail::vec::reduction<detail::vec::LowerBound>(std::forward<X>(x));
+}
+
+/// A NaN, or else the largest element.
+template <detail::Operand X>
+auto max_value(X&& x) {
+  return detail::vec::reduction<detail::vec::UpperBound>(std::forward<X>(x));
+}
+
 /// An `Extremum`: the first NaN, or else the first of the smallest elements.
 template <detail::Operand X>
 auto minimum(X&& x) {

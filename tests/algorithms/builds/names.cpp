@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ double use_standard_names(std::vector<double>& values) {
   copy(values.begin(), values.begin() + 1, values.begin() + 1);
   sort(values.begin(), values.end());
   sort(values.data(), values.data() + 1, greater<>{});
+  values[0] = reduce(values.begin(), values.end(), 0.0);
   return sqrt(values[0]) + abs(values[1]) + pow(values[0], 2);
 }
 

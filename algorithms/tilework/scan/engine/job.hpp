@@ -58,10 +58,18 @@ struct DenseSink {
   bool appends_total = false;
 };
 
-/// A sink that has no array, and is called with each result. Only the GPU executor serves it.
+/// A sink that has no array, and is called with each result.
 template <class Sink>
 concept CalledSink = requires {
   &Sink::take;
+};
+
+template <class T>
+struct OnlyTotal {
+  static constexpr Kind kind = Kind::prefix;
+  using Total = T;
+
+  KOKKOS_FORCEINLINE_FUNCTION void take(std::size_t, const T&) const {}
 };
 
 struct Nowhere {};
@@ -121,6 +129,7 @@ struct Job {
                 "A scan moves elements as bytes, so their type must be trivially copyable.");
 
   static constexpr Kind kind = Sink::kind;
+  static constexpr bool wants_only_total = std::is_same_v<Sink, OnlyTotal<Value>>;
   static constexpr bool has_flags = kind != Kind::prefix;
   static constexpr bool has_keys = Flags::compares_keys;
   static constexpr bool is_dense = kind == Kind::prefix || kind == Kind::scan_by_key;
@@ -129,7 +138,7 @@ struct Job {
   Source source;
   Flags flags;
   Rule rule;
-  Sink sink;
+  TILEWORK_MAY_BE_EMPTY Sink sink;
   Total* total = nullptr;
 
   KOKKOS_FORCEINLINE_FUNCTION Value value(std::size_t i) const {
@@ -199,7 +208,9 @@ struct Job {
     const bool is_flagged = flag(i, item);
     [[maybe_unused]] const std::size_t count = Rule::count(cursor.now);
     const Value result = cursor.step(rule, item, is_flagged, is_first);
-    if constexpr (is_dense) {
+    if constexpr (CalledSink<Sink>) {
+      sink.take(i, result);
+    } else if constexpr (is_dense) {
       store_at(sink.target, i, result);
     } else if constexpr (kind == Kind::selection) {
       sink.deal(i, result, is_flagged, count);

@@ -3,6 +3,7 @@
 
 #include <tilework/operands/arithmetic.hpp>
 #include <tilework/scan/engine/cpu/executor.hpp>
+#include <tilework/scan/engine/cpu/reduce.hpp>
 #include <tilework/scan/engine/gpu/executor.hpp>
 #include <tilework/scan/engine/plain_executor.hpp>
 #include <tilework/scan/total.hpp>
@@ -31,7 +32,9 @@ auto partial_target_of(Call<Exec>& call, Out& out, const char* name) {
 template <class Exec, class Job>
 void run(Call<Exec>& call, const Job& job) {
   with_executor<Exec>([&](auto executor) {
-    if constexpr (executor == Executor::cpu) {
+    if constexpr (executor == Executor::cpu && Job::wants_only_total) {
+      reduce_on_cpu(call, with_scalars_loaded(job));
+    } else if constexpr (executor == Executor::cpu) {
       run_on_cpu(call, with_scalars_loaded(job));
     } else if constexpr (executor == Executor::gpu && sizeof(Widest<Job>) <= largest_gpu_element) {
       run_on_gpu(call, job);

@@ -113,20 +113,34 @@ struct RealTotal : Total<T> {
   static_assert(std::is_floating_point_v<T>, "A norm needs floating-point elements.");
 };
 
-/// The largest of elements that are not negative.
-template <class T>
-struct Peak {
-  static_assert(std::is_floating_point_v<T>, "A norm needs floating-point elements.");
+/// A NaN, or else the largest or smallest element.
+template <class T, bool Largest>
+struct Bound {
+  static_assert(std::is_arithmetic_v<T>, "An extremum needs elements that are built-in numbers.");
+  using Op = std::conditional_t<Largest, Maximum, Minimum>;
   using Result = T;
   using Partial = T;
 
-  KOKKOS_FORCEINLINE_FUNCTION static T identity() { return 0; }
+  KOKKOS_FORCEINLINE_FUNCTION static T identity() { return end_of_range<T, !Largest>; }
   template <class Values>
   KOKKOS_FORCEINLINE_FUNCTION static void add(T& partial, const Values& run) {
-    partial = join(partial, fold<Values::size>(run, ConvertTo<T>{}, Maximum{}));
+    partial = join(partial, fold<Values::size>(run, ConvertTo<T>{}, Op{}));
   }
-  KOKKOS_FORCEINLINE_FUNCTION static T join(T a, T b) { return Maximum{}(a, b); }
+  KOKKOS_FORCEINLINE_FUNCTION static T join(T a, T b) { return Op{}(a, b); }
   KOKKOS_FORCEINLINE_FUNCTION static T finish(T partial) { return partial; }
+};
+
+template <class T>
+using LowerBound = Bound<T, false>;
+template <class T>
+using UpperBound = Bound<T, true>;
+
+/// The largest of elements that are not negative.
+template <class T>
+struct Peak : UpperBound<T> {
+  static_assert(std::is_floating_point_v<T>, "A norm needs floating-point elements.");
+
+  KOKKOS_FORCEINLINE_FUNCTION static T identity() { return 0; }
 };
 
 template <class T>

@@ -39,7 +39,7 @@ struct GpuSlice {
   int flagged = 0;        ///< In the whole slice.
 
   KOKKOS_FORCEINLINE_FUNCTION void load() {
-    if (CalledSink<decltype(job.sink)> && valid < width * Items) {
+    if (CalledSink<decltype(job.sink)> && !Job::wants_only_total && valid < width * Items) {
       // Lanes past the end would repeat the last element, and such a job's source may write.
       TILEWORK_NO_UNROLL
       for (int i = warp.lane; i < valid; i += width) values[i] = job.value(first + i);
