@@ -107,6 +107,31 @@ TEST(Families, ComposeIntoOneKernel) {
   EXPECT_THAT(to_host(out), ElementsAre(1, 3, 6, 10));
 }
 
+struct CountedFraction {
+  int* calls;
+
+  KOKKOS_FUNCTION float operator()(std::size_t i) const {
+    ++calls[i];
+    return static_cast<float>(i % 1000) / 7;
+  }
+};
+
+template <class Exec>
+std::vector<float> scan_counting_calls(std::vector<int>& calls) {
+  std::vector<float> sums(calls.size());
+  const auto input = generated(calls.size(), CountedFraction{calls.data()});
+  tilework::inclusive_scan(Exec{}, input, HostSpan<float>(sums.data(), sums.size()));
+  return sums;
+}
+
+TEST(ScanOnCpus, ComputesTheTermsOfASumOnce) {
+  if (!default_is_tuned()) GTEST_SKIP();
+  std::vector<int> calls(200003);
+  const auto on_all_threads = scan_counting_calls<TunedHost>(calls);
+  EXPECT_TRUE(same(calls, std::vector(calls.size(), 1)));
+  EXPECT_TRUE(same(on_all_threads, scan_counting_calls<Alone>(calls)));
+}
+
 TEST(ScanTotal, MustNotLieInAnOperand) {
   using Exec = Kokkos::DefaultExecutionSpace;
   const auto x = to_device<Exec>(std::vector{1, 2, 3});

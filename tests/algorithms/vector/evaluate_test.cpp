@@ -177,6 +177,21 @@ TEST(Streaming, LaterStatementsSeeAnOutputThatPassesTheCache) {
   }
 }
 
+TEST(Gathers, InOneCallRunAsIfOneAfterAnother) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  constexpr int size = 40009;
+  std::vector<int> next(size);
+  for (int i = 0; i < size; ++i) next[i] = (7 * i + 1) % size;
+  const auto k = to_device<Exec>(next);
+  const ViewOn<Exec, int> twice("twice", size), thrice("thrice", size);
+  evaluate(Exec{}, assign(twice, indexed(k, k)), assign(thrice, indexed(k, twice)));
+  const auto second = to_host(twice), third = to_host(thrice);
+  for (int i = 0; i < size; ++i) {
+    ASSERT_EQ(second[i], next[next[i]]);
+    ASSERT_EQ(third[i], next[second[i]]);
+  }
+}
+
 /// A 3 by 3 matrix, of which a run does not fill whole cache lines.
 struct Tensor {
   float entries[9];

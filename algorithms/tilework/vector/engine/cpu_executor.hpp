@@ -144,20 +144,44 @@ class CpuKernel {
   Partial last_partial_ = Step::identity();
 };
 
+/// Only a step that has all of a call's statements may stream, since it must write that output.
 template <class Exec, class Step>
-void run_on_cpu(Call<Exec>& call, const Step& step) {
+void run_in_one_pass(Call<Exec>& call, const Step& step, bool may_stream) {
   CpuKernel<Step> kernel(step, call.length());
   int workers = 1;
   if (kernel.blocks() > 1) {
     // All threads or one, so that successive calls give each thread the same elements.
     workers = std::min<int>(kernel.blocks(), call.exec().concurrency());
-    if (cpu::is_worth_streaming(call.exec(), call.claims().bytes())) {
+    if (may_stream && cpu::is_worth_streaming(call.exec(), call.claims().bytes())) {
       kernel.expect_to_miss_the_cache(call.claims());
     }
   }
   for_each_share(call.exec(), call.label(), workers, kernel.blocks(),
                  [&](Range blocks) { kernel.work(blocks); });
   kernel.finish();
+}
+
+template <class Step>
+inline constexpr bool is_gather = false;
+template <class Target, class Elements, class Indices>
+inline constexpr bool is_gather<Store<Target, Mapped<Table<Elements>, Indices>>> = true;
+
+template <class Step>
+inline constexpr bool has_only_gathers = is_gather<Step>;
+template <class Head, class Rest>
+inline constexpr bool has_only_gathers<Sequence<Head, Rest>> =
+    is_gather<Head>&& has_only_gathers<Rest>;
+
+/// Gathers run one after another, since together their tables would push each other out of the
+/// cache.
+template <class Exec, class Step>
+void run_on_cpu(Call<Exec>& call, const Step& step, bool may_stream = true) {
+  if constexpr (has_only_gathers<Step> && !is_gather<Step>) {
+    run_on_cpu(call, step.head, false);
+    run_on_cpu(call, step.rest, false);
+  } else {
+    run_in_one_pass(call, step, may_stream);
+  }
 }
 
 }  // namespace tilework::detail::vec

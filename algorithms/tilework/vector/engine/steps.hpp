@@ -101,7 +101,11 @@ struct Scatter : WithoutPartial {
 template <class Reducer, class Source, class Result>
 struct Reduce : Reducer {
   static constexpr bool has_result = true;
-  static constexpr std::size_t element_bytes = Source::element_bytes;
+  /// A function of positions reads arrays that nobody sees, and likely of its result's type.
+  static constexpr std::size_t element_bytes =
+      Source::element_bytes == 1 && std::is_floating_point_v<element_of<Source>>
+          ? sizeof(element_of<Source>)
+          : Source::element_bytes;
   using Partial = typename Reducer::Partial;
 
   Source source;

@@ -51,17 +51,18 @@ class CpuScan {
   /// One of the threads. If it `is_alone`, it need not fold a block to unblock the next.
   void work(bool is_alone) {
     if (job_.size == 0) return job_.finish(before_.value);
+    alignas(cpu::line_bytes) std::conditional_t<keeps_values<Job>, T[block], Nowhere> kept;
     for (Range range = take(is_alone), next{}; range.begin < job_.size; range = next) {
       const bool is_last = range.end == job_.size;
       const bool folds = !is_last && !(is_alone && scan_equals_fold);
-      const State own = folds ? passes_.reduce(range) : blank<State>();
+      const State own = folds ? reduce(range, kept) : blank<State>();
       cpu::wait_until([&] { return folded_.load(std::memory_order_acquire) == range.begin; });
       const Maybe<State> before = before_;
       if (folds) pass_on(before.then(own, job_.rule), range.end);
       next = take(is_alone);
       // Without a fold, a thread reads straight on, and the hardware fetches ahead by itself.
       const bool fetches = prefetches_ && (folds || is_vector_sum<Job>);
-      const State after = passes_.scan(range, before, fetches ? next : Range{});
+      const State after = scan(range, before, fetches ? next : Range{}, kept, folds);
       if (is_last) {
         job_.finish(after);
       } else if (!folds) {
@@ -81,6 +82,17 @@ class CpuScan {
              rounds_alike<T, decltype(Job::Rule::op)>;
     }
   }();
+
+  State reduce(Range range, Nowhere&) const { return passes_.reduce(range); }
+  State reduce(Range range, T* kept) const { return passes_.reduce(range, kept); }
+
+  State scan(Range range, const Maybe<State>& before, Range next, Nowhere&, bool) const {
+    return passes_.scan(range, before, next);
+  }
+  State scan(Range range, const Maybe<State>& before, Range next, const T* kept,
+             bool is_kept) const {
+    return passes_.scan(range, before, next, is_kept ? kept : nullptr);
+  }
 
   static bool is_in_place([[maybe_unused]] const Job& job) {
     bool is_read = false;

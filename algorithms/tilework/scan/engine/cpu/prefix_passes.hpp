@@ -28,6 +28,12 @@ template <class Job, class T = typename Job::Value>
 inline constexpr bool is_vector_sum = std::is_same_v<typename Job::Rule, PrefixRule<T, Plus>> &&
                                       !std::is_void_v<typename LaneOf<T>::type>;
 
+/// Whether a block's values are kept between its passes, since they may be costly to compute again.
+template <class Job>
+inline constexpr bool keeps_values =
+    is_vector_sum<Job>&& std::is_arithmetic_v<typename Job::Value> &&
+    !InMemory<decltype(Job::source)>;
+
 /// For sums of numbers, in vector registers.
 template <class Job>
 struct SumPasses {
@@ -37,26 +43,28 @@ struct SumPasses {
   const Job& job;
   bool streams;
 
-  T reduce(Range range) const {
+  /// Values that are not in memory are left in `kept`, if given, which has room for a block.
+  T reduce(Range range, T* kept = nullptr) const {
     if (const T* array = packed_as<T>(job.source)) {
       return VectorSum<T>::reduce(array + range.begin, range.size());
     }
     T sum{};
     for (std::size_t at = range.begin; at < range.end; at += 8 * chunk) {
       T buffer[8 * chunk];
-      sum = Plus{}(sum, VectorSum<T>::reduce(values_of(job, at, 8 * chunk, buffer), 8 * chunk));
+      T* const room = kept != nullptr ? kept + (at - range.begin) : buffer;
+      sum = Plus{}(sum, VectorSum<T>::reduce(values_of(job, at, 8 * chunk, room), 8 * chunk));
     }
     return sum;
   }
 
-  T scan(Range range, const Maybe<T>& before, Range next) const {
-    return job.rule.is_exclusive ? scan_sums<true>(range, before.value, next)
-                                 : scan_sums<false>(range, before.value, next);
+  T scan(Range range, const Maybe<T>& before, Range next, const T* kept = nullptr) const {
+    return job.rule.is_exclusive ? scan_sums<true>(range, before.value, next, kept)
+                                 : scan_sums<false>(range, before.value, next, kept);
   }
 
  private:
   template <bool IsExclusive>
-  T scan_sums(Range range, const T& before, Range next) const {
+  T scan_sums(Range range, const T& before, Range next, const T* kept) const {
     const T* const from = packed_as<T>(job.source);
     T* const to = packed_as<T>(job.sink.target);
     if (from != nullptr && to != nullptr && next.begin + CpuTuning<T>::block == next.end) {
@@ -66,10 +74,13 @@ struct SumPasses {
       }
     }
     VectorSum<T> sum(before);
-    write_dense<chunk>(
-        job, streams, range, next, [&](std::size_t at, std::size_t count, T* results) {
-          sum.template scan<IsExclusive>(values_of(job, at, count, results), results, count);
-        });
+    write_dense<chunk>(job, streams, range, next,
+                       [&](std::size_t at, std::size_t count, T* results) {
+                         const T* const values = keeps_values<Job> && kept != nullptr
+                                                     ? kept + (at - range.begin)
+                                                     : values_of(job, at, count, results);
+                         sum.template scan<IsExclusive>(values, results, count);
+                       });
     return sum.now();
   }
 
