@@ -23,8 +23,9 @@ struct Task {
 template <class Bits>
 struct Outlook {
   Bounds<Bits> bounds;  ///< On the first level they are a guess from a sample.
-  bool prefers_other_ruler;
-  bool is_uneven;
+  // With two `bool`s, AMD's compiler would keep the padding on a stack.
+  std::uint32_t prefers_other_ruler;
+  std::uint32_t is_uneven;
 };
 
 /// Keys that are too many for a task. Teams count them in chunks, into a table with a row for each
