@@ -1,6 +1,7 @@
 // Pixels, and the arithmetic on their channels that gives the same bits on every backend.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/byte_pair.hpp>
 #include <tilework/hardware/compiler.hpp>
 #include <tilework/hardware/nan.hpp>
@@ -74,15 +75,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr auto& channel(Value& value, [[maybe_unused
   }
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T a, T b) {
-  return a < b ? b : a;
-}
+using tilework::detail::greater;
+using tilework::detail::lesser;
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T clamped(T value, T low, T high) {

@@ -46,6 +46,16 @@ struct EqualTo {
 
 namespace detail {
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
 /// Turns the `std::plus` of any of `Types` into `Plus`, which GPUs can call and CPUs vectorise.
 template <class... Types, class Op>
 auto known_operator([[maybe_unused]] const Op& op) {

@@ -1,22 +1,13 @@
 // The least and the greatest of the keys that a team holds.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/team.hpp>
 #include <tilework/sort/engine/key_order.hpp>
 
 #include <cstdint>
 
 namespace tilework::detail::sorting::on_gpu {
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T lesser(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T greater(T a, T b) {
-  return a < b ? b : a;
-}
 
 /// Both ends belong to it.
 template <class Bits>

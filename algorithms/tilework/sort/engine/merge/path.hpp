@@ -4,15 +4,11 @@
 // its runs, the comparator sees only keys of the input, and each result is one of them.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/compiler.hpp>
 #include <tilework/sort/engine/job.hpp>
 
 namespace tilework::detail::sorting::merging {
-
-template <class Index>
-KOKKOS_FORCEINLINE_FUNCTION Index lesser(Index a, Index b) {
-  return b < a ? b : a;
-}
 
 /// In a CUDA build, a sort on CPUs may have a comparator that exists only on the host.
 TILEWORK_CALLS_EITHER_SIDE
