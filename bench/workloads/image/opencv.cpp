@@ -1,7 +1,5 @@
 // Peers of the image workloads from OpenCV, with as many threads as ours.
-#include <opencv2/imgproc.hpp>
-
-#include "problems.hpp"
+#include "opencv.hpp"
 
 namespace tilework::bench::images {
 namespace {
@@ -9,128 +7,97 @@ namespace {
 using cv::Mat;
 constexpr int replicate = cv::BORDER_REPLICATE;
 
-template <class Exec, class P>
-Mat mat_of(const Frame<Exec, P>& frame) {
-  return Mat(frame.height(), frame.width(),
-             CV_MAKETYPE(cv::DataType<typename P::Scalar>::depth, P::channels), frame.data(),
-             frame.pitch());
-}
-
-/// Times `call(in, out)`, which writes into the problem's own output.
-template <class Problem, class Call>
-Prepared on_mats(Problem& p, Call call, const std::function<std::string()>& check = nullptr) {
-  cv::setNumThreads(p.given.threads);
-  return {.run = [call, in = mat_of(p.in), out = mat_of(p.out)]() mutable { call(in, out); },
-          .check = check};
-}
-
 Mat square(int size) { return cv::getStructuringElement(cv::MORPH_RECT, {size, size}); }
 
-const auto opencv_grey =
-    Workload<Grey, u8c3>("image.grey").threaded_peer("opencv", "cv::cvtColor", [](auto& p) {
-      return on_mats(p, [](Mat& in, Mat& out) { cv::cvtColor(in, out, cv::COLOR_RGB2GRAY); });
-    });
+const auto opencv_grey = opencv_peer<Grey, u8c3>("image.grey", "cv::cvtColor", [](auto& p) {
+  return on_mats(p, [](Mat& in, Mat& out) { cv::cvtColor(in, out, cv::COLOR_RGB2GRAY); });
+});
 
 // Beyond its tables, OpenCV rounds the weights for bytes to 256ths.
-const auto opencv_gaussian =
-    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>("image.gaussian")
-        .threaded_peer("opencv", "cv::GaussianBlur", [](auto& p) {
-          return on_mats(
-              p,
-              [n = p.window](Mat& in, Mat& out) {
-                cv::GaussianBlur(in, out, {n, n}, 0, 0, replicate);
-              },
-              [&p] {
-                return p.window > 7 ? p.compare(p.reference(), {.absolute = 3}) : p.check();
-              });
-        });
-
-const auto opencv_box =
-    Workload<Box, u8c1, u16c1, u8c4>("image.box").threaded_peer("opencv", "cv::blur", [](auto& p) {
-      return on_mats(p, [n = p.window](Mat& in, Mat& out) {
-        cv::blur(in, out, {n, n}, {-1, -1}, replicate);
-      });
+const auto opencv_gaussian = opencv_peer<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>(
+    "image.gaussian", "cv::GaussianBlur", [](auto& p) {
+      return on_mats(
+          p,
+          [n = p.window](Mat& in, Mat& out) {
+            cv::GaussianBlur(in, out, {n, n}, 0, 0, replicate);
+          },
+          [&p] { return p.window > 7 ? p.compare(p.reference(), {.absolute = 3}) : p.check(); });
     });
+
+const auto opencv_box = opencv_peer<Box, u8c1, u16c1, u8c4>("image.box", "cv::blur", [](auto& p) {
+  return on_mats(p, [n = p.window](Mat& in, Mat& out) {
+    cv::blur(in, out, {n, n}, {-1, -1}, replicate);
+  });
+});
 
 const auto opencv_median =
-    Workload<Median, u8c1, u16c1, u8c4>("image.median")
-        .threaded_peer("opencv", "cv::medianBlur", [](auto& p) {
-          return on_mats(p, [n = p.window](Mat& in, Mat& out) { cv::medianBlur(in, out, n); });
-        });
-
-const auto opencv_erode = Workload<Erode, u8c1, u16c1, u8c4>("image.erode")
-                              .threaded_peer("opencv", "cv::erode", [](auto& p) {
-                                return on_mats(p, [shape = square(p.window)](Mat& in, Mat& out) {
-                                  cv::erode(in, out, shape);
-                                });
-                              });
-
-const auto opencv_dilate = Workload<Dilate, u8c1, u16c1, u8c4>("image.dilate")
-                               .threaded_peer("opencv", "cv::dilate", [](auto& p) {
-                                 return on_mats(p, [shape = square(p.window)](Mat& in, Mat& out) {
-                                   cv::dilate(in, out, shape);
-                                 });
-                               });
-
-const auto opencv_sobel =
-    Workload<Sobel, u8c1>("image.sobel").threaded_peer("opencv", "cv::Sobel", [](auto& p) {
-      return on_mats(
-          p, [](Mat& in, Mat& out) { cv::Sobel(in, out, CV_16S, 1, 0, 3, 1, 0, replicate); });
+    opencv_peer<Median, u8c1, u16c1, u8c4>("image.median", "cv::medianBlur", [](auto& p) {
+      return on_mats(p, [n = p.window](Mat& in, Mat& out) { cv::medianBlur(in, out, n); });
     });
+
+const auto opencv_erode =
+    opencv_peer<Erode, u8c1, u16c1, u8c4>("image.erode", "cv::erode", [](auto& p) {
+      return on_mats(p,
+                     [shape = square(p.window)](Mat& in, Mat& out) { cv::erode(in, out, shape); });
+    });
+
+const auto opencv_dilate =
+    opencv_peer<Dilate, u8c1, u16c1, u8c4>("image.dilate", "cv::dilate", [](auto& p) {
+      return on_mats(p,
+                     [shape = square(p.window)](Mat& in, Mat& out) { cv::dilate(in, out, shape); });
+    });
+
+const auto opencv_sobel = opencv_peer<Sobel, u8c1>("image.sobel", "cv::Sobel", [](auto& p) {
+  return on_mats(p,
+                 [](Mat& in, Mat& out) { cv::Sobel(in, out, CV_16S, 1, 0, 3, 1, 0, replicate); });
+});
 
 // OpenCV replicates the products of the gradients, not the pixels, so its outermost pixels differ.
 const auto opencv_harris =
-    Workload<Harris, u8c1>("image.harris").threaded_peer("opencv", "cv::cornerHarris", [](auto& p) {
+    opencv_peer<Harris, u8c1>("image.harris", "cv::cornerHarris", [](auto& p) {
       return on_mats(
           p, [](Mat& in, Mat& out) { cv::cornerHarris(in, out, 3, 3, harris_k, replicate); },
           [&p] { return p.compare(p.reference(), {.absolute = 1e-6}, 1); });
     });
 
-const auto opencv_integral =
-    Workload<Integral, u8c1>("image.integral").threaded_peer("opencv", "cv::integral", [](auto& p) {
-      return on_mats(p, [](Mat& in, Mat& out) { cv::integral(in, out, CV_32S); });
-    });
+const auto opencv_integral = opencv_peer<Integral, u8c1>(
+    "image.integral", "cv::integral",
+    [](auto& p) { return on_mats(p, [](Mat& in, Mat& out) { cv::integral(in, out, CV_32S); }); });
 
 const auto opencv_pyr_down =
-    Workload<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down")
-        .threaded_peer("opencv", "cv::pyrDown", [](auto& p) {
-          return on_mats(p, [](Mat& in, Mat& out) { cv::pyrDown(in, out, out.size(), replicate); });
-        });
-
-const auto opencv_equalize =
-    Workload<Equalize, u8c1>("image.equalize")
-        .threaded_peer("opencv", "cv::equalizeHist", [](auto& p) {
-          return on_mats(p, [](Mat& in, Mat& out) { cv::equalizeHist(in, out); });
-        });
-
-const auto opencv_canny =
-    Workload<Canny, u8c1>("image.canny").threaded_peer("opencv", "cv::Canny", [](auto& p) {
-      return on_mats(p, [&p](Mat& in, Mat& out) { cv::Canny(in, out, p.low, p.high); });
+    opencv_peer<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down", "cv::pyrDown", [](auto& p) {
+      return on_mats(p, [](Mat& in, Mat& out) { cv::pyrDown(in, out, out.size(), replicate); });
     });
 
+const auto opencv_equalize = opencv_peer<Equalize, u8c1>(
+    "image.equalize", "cv::equalizeHist",
+    [](auto& p) { return on_mats(p, [](Mat& in, Mat& out) { cv::equalizeHist(in, out); }); });
+
+const auto opencv_canny = opencv_peer<Canny, u8c1>("image.canny", "cv::Canny", [](auto& p) {
+  return on_mats(p, [&p](Mat& in, Mat& out) { cv::Canny(in, out, p.low, p.high); });
+});
+
 const auto opencv_sharpen =
-    Workload<Sharpen, u8c1>("image.sharpen").threaded_peer("opencv", "cv::filter2D", [](auto& p) {
+    opencv_peer<Sharpen, u8c1>("image.sharpen", "cv::filter2D", [](auto& p) {
       const cv::Matx33f weights(0, -1, 0, -1, 5, -1, 0, -1, 0);
       return on_mats(p, [weights](Mat& in, Mat& out) {
         cv::filter2D(in, out, -1, weights, {-1, -1}, 0, replicate);
       });
     });
 
-const auto opencv_edges =
-    Workload<Edges, u8c3>("image.edges")
-        .threaded_peer("opencv", "cv::cvtColor, GaussianBlur, spatialGradient, absdiff twice, add",
-                       [](auto& p) {
-                         const auto steps = [grey = mat_of(p.grey), blurred = mat_of(p.blurred),
-                                             dy = mat_of(p.out).clone()](Mat& in, Mat& out) {
-                           cv::cvtColor(in, grey, cv::COLOR_RGB2GRAY);
-                           cv::GaussianBlur(grey, blurred, {5, 5}, 0, 0, replicate);
-                           cv::spatialGradient(blurred, out, dy, 3, replicate);
-                           cv::absdiff(out, 0, out);
-                           cv::absdiff(dy, 0, dy);
-                           cv::add(out, dy, out);
-                         };
-                         return on_mats(p, steps, [&p] { return p.check(1); });
-                       });
+const auto opencv_edges = opencv_peer<Edges, u8c3>(
+    "image.edges", "cv::cvtColor, GaussianBlur, spatialGradient, absdiff twice, add", [](auto& p) {
+      const auto steps = [grey = mat_of(p.grey), blurred = mat_of(p.blurred),
+                          dy = mat_of(p.out).clone()](Mat& in, Mat& out) {
+        cv::cvtColor(in, grey, cv::COLOR_RGB2GRAY);
+        cv::GaussianBlur(grey, blurred, {5, 5}, 0, 0, replicate);
+        cv::spatialGradient(blurred, out, dy, 3, replicate);
+        cv::absdiff(out, 0, out);
+        cv::absdiff(dy, 0, dy);
+        cv::add(out, dy, out);
+      };
+      return on_mats(p, steps, [&p] { return p.check(1); });
+    });
 
 }  // namespace
 }  // namespace tilework::bench::images
