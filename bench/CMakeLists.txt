@@ -40,6 +40,17 @@ function(tilework_add_workloads name)
   target_link_libraries(tilework-worker PRIVATE workloads_${name})
 endfunction()
 
+# Adds a family's rocprim.cpp. rocPRIM is only headers, and HIP's flags already come from Kokkos.
+function(tilework_add_rocprim_peer family)
+  if(Kokkos_ENABLE_HIP)
+    find_path(ROCPRIM_INCLUDE_DIR rocprim/rocprim.hpp HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+    if(ROCPRIM_INCLUDE_DIR)
+      tilework_add_workloads(${family}_rocprim SOURCES rocprim.cpp)
+      target_include_directories(workloads_${family}_rocprim SYSTEM PRIVATE ${ROCPRIM_INCLUDE_DIR})
+    endif()
+  endif()
+endfunction()
+
 foreach(family IN LISTS TILEWORK_WORKLOADS)
   add_subdirectory(workloads/${family})
 endforeach()

@@ -3,6 +3,7 @@
 
 #include <tilework/core/workers.hpp>
 #include <tilework/hardware/atomics.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/gpu/ruler.hpp>
 #include <tilework/sort/engine/gpu/tuning.hpp>
 
@@ -167,16 +168,7 @@ struct Agenda {
 template <class Start>
 KOKKOS_FORCEINLINE_FUNCTION std::size_t parts_before(const Start& start, std::size_t count,
                                                      std::uint64_t position) {
-  std::size_t before = 0;
-  while (before < count) {
-    const std::size_t middle = before + (count - before) / 2;
-    if (start(middle) < position) {
-      before = middle + 1;
-    } else {
-      count = middle;
-    }
-  }
-  return before;
+  return count_leading(count, [&](std::size_t part) { return start(part) < position; });
 }
 
 /// Gathers `count` neighbouring parts, be they digits or segments, into tasks: those that start in

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <tilework/hardware/pack.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/gpu/bounds.hpp>
 
 #include <cstdint>
@@ -228,15 +229,10 @@ struct NearlySorted {
   KOKKOS_FORCEINLINE_FUNCTION void merge_share(int begin, int middle, int end, int first,
                                                Entry (&items)[Each]) const {
     const int sum = first + middle;
-    int left = greater(begin, sum - end);
-    for (int beyond = lesser(first, middle); left < beyond;) {
-      const int tried = (left + beyond) / 2;
-      if (get(sum - 1 - tried) < get(tried)) {
-        beyond = tried;
-      } else {
-        left = tried + 1;
-      }
-    }
+    const int least = greater(begin, sum - end);
+    int left = least + count_leading(lesser(first, middle) - least, [&](int i) {
+                 return !(get(sum - 1 - least - i) < get(least + i));
+               });
     int right = sum - left;
     Entry from_left = left < middle ? get(left) : Entry::last();
     Entry from_right = right < end ? get(right) : Entry::last();

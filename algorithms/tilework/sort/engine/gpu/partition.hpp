@@ -176,7 +176,7 @@ struct PartitionKernel {
 
     const int digits = bucket.digits;
     const int digit = own_digit<Shape>(team);
-    const bool is_first_of_digit = team.rank % (Shape::threads / Shape::digits) == 0;
+    const bool is_first_of_digit = team.rank % Shape::sharers == 0;
     const auto cell = [&](std::uint64_t row) {
       return digit < digits ? agenda.cells[bucket.first_cell + row * digits + digit] : 0;
     };

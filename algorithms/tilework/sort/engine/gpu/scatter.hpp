@@ -23,7 +23,7 @@ namespace tilework::detail::sorting::on_gpu {
 /// Neighbouring threads share a digit, its counters and its carried keys.
 template <class Shape, class Team>
 KOKKOS_FORCEINLINE_FUNCTION int own_digit(const Team& team) {
-  return unsigned(team.rank) / (Shape::threads / Shape::digits);
+  return unsigned(team.rank) / Shape::sharers;
 }
 
 template <class Shape, bool IsStable>
@@ -41,7 +41,7 @@ class Scatter {
   static constexpr int area = tile + 2 * unit * Shape::digits;
   static constexpr int sets = IsStable ? Shape::warps : 1;
 
-  static constexpr int sharers = threads / Shape::digits;
+  static constexpr int sharers = Shape::sharers;
   static constexpr int sets_each = IsStable ? sets / sharers : 1;
   static constexpr int carried_each = unit / sharers;
 
@@ -106,8 +106,9 @@ class Scatter {
     };
 
     TILEWORK_NO_UNROLL
-    for (; size > 0; size -= tile, from.keys += lesser(size + tile, tile)) {
-      if constexpr (has_values) prefetch(team, from.values, lesser(size, tile));
+    for (; size > 0; size -= tile) {
+      const int in_tile = lesser(size, tile);
+      if constexpr (has_values) prefetch(team, from.values, in_tile);
       Slot slots[items];
       Ruler(room.ruler).visit([&](const auto& digit_of) TILEWORK_INLINE_ON_DEVICE {
         TILEWORK_UNROLL
@@ -119,7 +120,7 @@ class Scatter {
       [[maybe_unused]] Value values[items]{};
       if constexpr (has_values) {
         load_column<width, Use::once>(from.values + first, lane, size - first, values);
-        from.values += lesser(size, tile);
+        from.values += in_tile;
       }
       team.barrier();
 
@@ -133,8 +134,9 @@ class Scatter {
         if constexpr (IsStable) room.origins[slots[k]] = first + lane + k * width;
       });
       if constexpr (has_values) for_each_key([&](int k) { room.values[slots[k]] = values[k]; });
+      from.keys += in_tile;
       if (size > tile + first) {
-        load_column<width, Use::once>(from.keys + tile + first, lane, size - tile - first, keys);
+        load_column<width, Use::once>(from.keys + first, lane, size - tile - first, keys);
       }
       team.barrier();
 

@@ -61,7 +61,7 @@ struct SegmentMap {
     const std::uint32_t earlier = word.heads & ~above;
     const std::uint32_t later = word.heads & above;
     return {earlier != 0 ? (i & ~31U) + highest_bit(earlier) : word.before,
-            later != 0 ? (i & ~31U) + highest_bit(later & (0 - later)) : word.after};
+            later != 0 ? (i & ~31U) + lowest_bit(later) : word.after};
   }
 };
 

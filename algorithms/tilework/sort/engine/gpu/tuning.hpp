@@ -47,6 +47,8 @@ struct Shape {
   static constexpr int finish_threads = tuning.finish.threads;
   static constexpr int width = Family == GpuFamily::cdna ? 64 : 32;
   static constexpr int warps = threads / width;
+  /// The threads that look after one digit.
+  static constexpr int sharers = threads / digits;
 
   /// Without values, only the zeros and NaNs show whether equal keys have kept their order.
   static constexpr bool may_show_ties = Job::has_values || Order::is_floating;
@@ -69,7 +71,7 @@ struct Shape {
   /// The keys that fill a sector with their values too, as far as there is room for the padding.
   static constexpr int unit_for(bool is_stable) {
     int keys = key_bytes == 8 && value_bytes % 8 == 0 ? 4 : 8;
-    while (keys > threads / digits && 3 * keys * digits > places(is_stable)) keys /= 2;
+    while (keys > sharers && 3 * keys * digits > places(is_stable)) keys /= 2;
     return keys;
   }
 

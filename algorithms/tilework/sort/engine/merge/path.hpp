@@ -6,6 +6,7 @@
 
 #include <tilework/core/operators.hpp>
 #include <tilework/hardware/compiler.hpp>
+#include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/job.hpp>
 
 namespace tilework::detail::sorting::merging {
@@ -22,15 +23,7 @@ struct Bisection {
   template <class Index, class Predicate>
   KOKKOS_FORCEINLINE_FUNCTION Index operator()(Index low, Index high,
                                                const Predicate& holds) const {
-    while (low < high) {
-      const Index middle = (low + high) >> 1;
-      if (holds(middle)) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return low + count_leading(high - low, [&](Index i) { return holds(low + i); });
   }
 };
 
