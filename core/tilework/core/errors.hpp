@@ -1,6 +1,8 @@
 // The exceptions that algorithms throw when they are misused.
 #pragma once
 
+#include <tilework/hardware/compiler.hpp>
+
 #include <cstddef>
 #include <stdexcept>
 #include <string>
@@ -13,12 +15,13 @@ struct Extent {
   std::size_t size;
 };
 
-[[noreturn]] inline void refuse(const char* function, const std::string& cause) {
+[[noreturn]] TILEWORK_RARELY_CALLED inline void refuse(const char* function,
+                                                       const std::string& cause) {
   throw std::invalid_argument(std::string("tilework::") + function + ": " + cause);
 }
 
-[[noreturn]] inline void refuse_extents(const char* function, Extent a, Extent b,
-                                        const char* rule) {
+[[noreturn]] TILEWORK_RARELY_CALLED inline void refuse_extents(const char* function, Extent a,
+                                                               Extent b, const char* rule) {
   refuse(function, std::string(a.name) + " has extent " + std::to_string(a.size) + " and " +
                        b.name + " has extent " + std::to_string(b.size) + ", but " + rule);
 }

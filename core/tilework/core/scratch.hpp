@@ -72,7 +72,7 @@ class Scratch {
   }
 
  private:
-  void open() {
+  TILEWORK_NO_INLINE void open() {
     auto& cache = ScratchCache::instance();
     if constexpr (!is_gpu<Exec>) {
       pool_ = cache.pool_of({{}, std::this_thread::get_id(), allocator_for<Memory>(exec_)});

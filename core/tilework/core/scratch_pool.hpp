@@ -69,7 +69,7 @@ class ScratchBlock {
   }
 
   /// Drops the contents. Some slack keeps slowly growing inputs from allocating at every call.
-  void grow(std::size_t bytes) {
+  TILEWORK_RARELY_CALLED void grow(std::size_t bytes) {
     const std::size_t slack = bytes_ == 0 ? 0 : std::min<std::size_t>(bytes / 8, 1 << 20);
     release();
     data_ = static_cast<char*>(allocator_.allocate(label_, bytes + slack, allocator_.device));
@@ -98,7 +98,7 @@ class Arena {
 
   std::size_t used() const { return used_; }
 
-  void* take(std::size_t bytes) {
+  TILEWORK_NO_INLINE void* take(std::size_t bytes) {
     if (bytes == 0) return nullptr;
     const std::size_t end = used_ + (bytes + alignment - 1) / alignment * alignment;
     if (used_ == 0 && end > block_.bytes()) block_.grow(end);
@@ -194,7 +194,7 @@ class ScratchCache {
  private:
   using Pools = std::list<std::shared_ptr<ScratchPool>>;
 
-  ScratchCache() {
+  TILEWORK_RARELY_CALLED ScratchCache() {
     Kokkos::push_finalize_hook([this] { clear(); });
   }
 

@@ -50,6 +50,13 @@ TILEWORK_NO_INLINE void call_erased(const void* body, int worker) {
 }
 TILEWORK_END_VECTOR_LOOPS
 
+template <class Exec>
+TILEWORK_NO_INLINE void launch_erased(const Exec& exec, const char* label, int workers,
+                                      ErasedBody body) {
+  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
+  Kokkos::parallel_for(label, Policy(exec, 0, workers, Kokkos::ChunkSize(1)), body);
+}
+
 /// Calls `body(worker)` for each worker, on a CPU thread each where there are enough, and returns
 /// when all have. One worker runs on the calling thread, without the cost of a launch. Workers may
 /// run one after another, so none may wait for one that has not started.
@@ -60,8 +67,7 @@ void for_each_worker(const Exec& exec, const char* label, int workers, const Bod
   if (workers == 1) {
     run_as_kernel(exec, label, [&] { erased(0); });
   } else {
-    using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-    Kokkos::parallel_for(label, Policy(exec, 0, workers, Kokkos::ChunkSize(1)), erased);
+    launch_erased(exec, label, workers, erased);
   }
 }
 

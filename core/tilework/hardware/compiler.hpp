@@ -12,6 +12,9 @@
 #define TILEWORK_NO_INLINE __attribute__((noinline))
 #define TILEWORK_ROW_LOOP __attribute__((noinline, flatten))
 
+// For host functions that refuse a call or set something up, and so should be quick to compile.
+#define TILEWORK_RARELY_CALLED __attribute__((noinline, cold))
+
 // A call on a GPU needs a stack in its memory.
 #ifdef TILEWORK_ON_DEVICE
 #define TILEWORK_INLINE_ON_DEVICE __attribute__((always_inline))

@@ -63,7 +63,7 @@ struct Cache {
 };
 
 /// Unlike sysconf, these files exist on Arm, and do not add up the caches of an AMD socket.
-TILEWORK_NO_INLINE inline Cache find_last_level(const std::string& caches) {
+TILEWORK_RARELY_CALLED inline Cache find_last_level(const std::string& caches) {
   Cache last;
   for (int index = 0;; ++index) {
     const auto folder = caches + "/index" + std::to_string(index);

@@ -172,12 +172,12 @@ class Call {
     return view;
   }
 
-  [[noreturn]] TILEWORK_NO_INLINE void refuse_length(Extent operand) const {
+  [[noreturn]] TILEWORK_RARELY_CALLED void refuse_length(Extent operand) const {
     if (std::string_view(operand.name) == length_.name) operand.name = "another";
     refuse_extents(name(), length_, operand, "they must be equal");
   }
 
-  [[noreturn]] TILEWORK_NO_INLINE void refuse_index() const {
+  [[noreturn]] TILEWORK_RARELY_CALLED void refuse_index() const {
     throw std::out_of_range(std::string(label_) + ": the index " +
                             std::to_string(bad_index_.index) + " is outside an array of extent " +
                             std::to_string(bad_index_.extent));

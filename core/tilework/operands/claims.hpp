@@ -89,9 +89,9 @@ class Claims {
            earlier.elements.meets(later.elements);
   }
 
-  [[noreturn]] TILEWORK_NO_INLINE static void refuse_overlap(const char* function,
-                                                             const Claim& earlier,
-                                                             const Claim& later) {
+  [[noreturn]] TILEWORK_RARELY_CALLED static void refuse_overlap(const char* function,
+                                                                 const Claim& earlier,
+                                                                 const Claim& later) {
     if (earlier.reach == Reach::scalar && earlier.effect == Effect::write) {
       refuse(function,
              "a scalar is used after a statement that assigns it, but it is ready only when the "
@@ -104,7 +104,7 @@ class Claims {
                     : " share memory, which they must not; give the output memory of its own"));
   }
 
-  [[noreturn]] TILEWORK_NO_INLINE static void refuse_count(const char* function) {
+  [[noreturn]] TILEWORK_RARELY_CALLED static void refuse_count(const char* function) {
     refuse(function, "one call can name an array at most " + std::to_string(most) + " times");
   }
 

@@ -46,7 +46,7 @@ class CpuWriter {
   }
 
  private:
-  void send(std::size_t bytes) {
+  TILEWORK_NO_INLINE void send(std::size_t bytes) {
     const Target target = target_;
     const std::size_t begin = std::exchange(sent_, sent_ + bytes);
     const std::size_t end = std::min(sent_, target.size * sizeof(T));

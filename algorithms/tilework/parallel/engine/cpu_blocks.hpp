@@ -17,9 +17,7 @@ namespace tilework::detail::parallel {
 /// threads use it. Random pools and tokens rely on that.
 template <class Exec, class Work>
 void launch_workers(const Exec& exec, const char* label, int workers, const Work& work) {
-  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-  Kokkos::parallel_for(label, Policy(exec, 0, workers, Kokkos::ChunkSize(1)),
-                       ErasedBody{&work, call_erased<Work>});
+  launch_erased(exec, label, workers, {&work, call_erased<Work>});
 }
 
 /// A short range has many blocks too, since nothing says how costly its functor is.
