@@ -126,10 +126,12 @@ std::vector<float> scan_counting_calls(std::vector<int>& calls) {
 
 TEST(ScanOnCpus, ComputesTheTermsOfASumOnce) {
   if (!default_is_tuned()) GTEST_SKIP();
-  std::vector<int> calls(200003);
-  const auto on_all_threads = scan_counting_calls<TunedHost>(calls);
-  EXPECT_TRUE(same(calls, std::vector(calls.size(), 1)));
-  EXPECT_TRUE(same(on_all_threads, scan_counting_calls<Alone>(calls)));
+  for (const std::size_t size : {16385, 20000, 50001, 200003}) {
+    std::vector<int> calls(size);
+    const auto on_all_threads = scan_counting_calls<TunedHost>(calls);
+    EXPECT_TRUE(same(calls, std::vector(size, 1))) << size;
+    EXPECT_TRUE(same(on_all_threads, scan_counting_calls<Alone>(calls))) << size;
+  }
 }
 
 TEST(ScanTotal, MustNotLieInAnOperand) {

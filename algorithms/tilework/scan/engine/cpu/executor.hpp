@@ -48,6 +48,19 @@ class CpuScan {
     return is_cheap && job_.size < 8 * block ? 1 : workers_for(exec, job_.size, block);
   }
 
+  /// A few blocks would leave most threads idle, though the values may be costly. So all threads
+  /// compute those first.
+  template <class Exec>
+  void share_out_values(const Exec& exec, const char* label) {
+    const int threads = exec.concurrency();
+    T* const output = packed_as<T>(job_.sink.target);
+    if (output == nullptr || threads == 1) return;
+    if (job_.size <= block || job_.size >= 2 * block * threads) return;
+    for_each_share(exec, label, threads, divide_up(job_.size, CpuTuning<T>::chunk),
+                   [&](Range chunks) { passes_.compute_ahead(chunks, output); });
+    passes_.computed = output;
+  }
+
   /// One of the threads. If it `is_alone`, it need not fold a block to unblock the next.
   void work(bool is_alone) {
     if (job_.size == 0) return job_.finish(before_.value);
@@ -126,6 +139,7 @@ class CpuScan {
 template <class Exec, class Job>
 void run_on_cpu(Call<Exec>& call, const Job& job) {
   CpuScan<Job> scan(job, streams_scan<typename Job::Value>(call.exec(), job.size));
+  if constexpr (keeps_values<Job>) scan.share_out_values(call.exec(), call.label());
   const int workers = scan.workers(call.exec());
   cpu::CoreClaims cores(workers);
   for_each_worker(call.exec(), call.label(), workers, [&](int) {

@@ -42,6 +42,14 @@ struct SumPasses {
 
   const Job& job;
   bool streams;
+  const T* computed = nullptr;  ///< All the values, once `compute_ahead` has left them there.
+
+  /// Puts the values of these chunks into the output, where they are then scanned.
+  void compute_ahead(Range chunks, T* output) const {
+    for (std::size_t at = chunks.begin * chunk; at < chunks.end * chunk; at += chunk) {
+      compute(at, lesser(chunk, job.size - at), output + at);
+    }
+  }
 
   /// Values that are not in memory are left in `kept`, if given, which has room for a block.
   T reduce(Range range, T* kept = nullptr) const {
@@ -52,7 +60,7 @@ struct SumPasses {
     for (std::size_t at = range.begin; at < range.end; at += 8 * chunk) {
       T buffer[8 * chunk];
       T* const room = kept != nullptr ? kept + (at - range.begin) : buffer;
-      sum = Plus{}(sum, VectorSum<T>::reduce(values_of(job, at, 8 * chunk, room), 8 * chunk));
+      sum = Plus{}(sum, VectorSum<T>::reduce(values(at, 8 * chunk, room), 8 * chunk));
     }
     return sum;
   }
@@ -63,6 +71,21 @@ struct SumPasses {
   }
 
  private:
+  /// Compiled once, since another copy might fuse other products into sums.
+  TILEWORK_NO_INLINE void compute(std::size_t at, std::size_t count, T* to) const {
+    values_of(job, at, count, to);
+  }
+
+  const T* values(std::size_t at, std::size_t count, T* buffer) const {
+    if constexpr (keeps_values<Job>) {
+      if (computed != nullptr) return computed + at;
+      compute(at, count, buffer);
+      return buffer;
+    } else {
+      return values_of(job, at, count, buffer);
+    }
+  }
+
   template <bool IsExclusive>
   T scan_sums(Range range, const T& before, Range next, const T* kept) const {
     const T* const from = packed_as<T>(job.source);
@@ -74,14 +97,19 @@ struct SumPasses {
       }
     }
     VectorSum<T> sum(before);
-    write_dense<chunk>(job, streams, range, next,
-                       [&](std::size_t at, std::size_t count, T* results) {
-                         const T* const values = keeps_values<Job> && kept != nullptr
-                                                     ? kept + (at - range.begin)
-                                                     : values_of(job, at, count, results);
-                         sum.template scan<IsExclusive>(values, results, count);
-                       });
+    write_dense<chunk>(
+        job, streams, range, next, [&](std::size_t at, std::size_t count, T* results) {
+          const bool is_kept = keeps_values<Job> && kept != nullptr && computed == nullptr;
+          const T* const terms = is_kept ? kept + (at - range.begin) : values(at, count, results);
+          sum.template scan<IsExclusive>(terms, results, count);
+        });
     return sum.now();
+  }
+
+  template <bool IsExclusive>
+  TILEWORK_NO_INLINE static void scan_piece(VectorSum<T>& sum, const T* from, T* to,
+                                            std::size_t count) {
+    sum.template scan<IsExclusive>(from, to, count);
   }
 
   /// The usual whole block, with nothing between the loads and the stores but arithmetic.
@@ -92,12 +120,12 @@ struct SumPasses {
     constexpr bool realigns = Streams && Job::Rule::is_exact;
     const std::size_t head = realigns ? cpu::bytes_to_line(to) / sizeof(T) : 0;
     std::size_t at = range.begin + head;
-    if (head != 0) sum.template scan<IsExclusive>(from + range.begin, to + range.begin, head);
+    if (head != 0) scan_piece<IsExclusive>(sum, from + range.begin, to + range.begin, head);
     for (; at + chunk <= range.end; at += chunk) {
       cpu::prefetch<cpu::Level::third>(from + next.begin + (at - range.begin), chunk * sizeof(T));
       sum.template scan<IsExclusive, Streams>(from + at, to + at, chunk);
     }
-    if (head != 0) sum.template scan<IsExclusive>(from + at, to + at, range.end - at);
+    if (head != 0) scan_piece<IsExclusive>(sum, from + at, to + at, range.end - at);
     return sum.now();
   }
 };
