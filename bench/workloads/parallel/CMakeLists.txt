@@ -1,1 +1,1 @@
-tilework_add_workloads(parallel SOURCES ranges.cpp boxes.cpp)
+tilework_add_workloads(parallel SOURCES ranges.cpp boxes.cpp named.cpp)

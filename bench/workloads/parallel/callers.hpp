@@ -4,6 +4,8 @@
 #include <tilework/bench.hpp>
 #include <tilework/parallel.hpp>
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace tilework::bench::lambdas {
@@ -18,6 +20,19 @@ struct ByKokkos {
   static void each(auto&&... arguments) { Kokkos::parallel_for("bench", arguments...); }
   static void reduce(auto&&... arguments) { Kokkos::parallel_reduce("bench", arguments...); }
   static void scan(auto&&... arguments) { Kokkos::parallel_scan("bench", arguments...); }
+};
+
+/// A whole number from -8 to 8, after about a hundred instructions and a branch that is hard to
+/// guess.
+template <class T>
+struct Costly {
+  KOKKOS_FUNCTION T operator()(std::size_t i) const {
+    std::uint64_t state = i;
+    for (std::int64_t rounds = Random{5, 4, 12}(i); rounds > 0; --rounds) {
+      state = Random{6, 0, 1 << 30}(state);
+    }
+    return static_cast<T>(Random{7}(state + i));
+  }
 };
 
 template <template <class, class> class Problem, class... Types>

@@ -100,6 +100,25 @@ struct Dot {
 };
 
 template <class Exec, class T>
+struct CostlySum {
+  struct Body {
+    KOKKOS_FUNCTION void operator()(std::int64_t i, T& sum) const { sum += Costly<T>{}(i); }
+  };
+
+  Exec exec;
+  Case given;
+  T sum = 0;
+
+  void run(auto by) { by.reduce(Kokkos::RangePolicy<Exec>(exec, 0, given.size), Body{}, sum); }
+  void reset() { sum = std::numeric_limits<T>::quiet_NaN(); }
+  std::string check() const {
+    std::int64_t expected = 0;
+    for (std::size_t i = 0; i < given.size; ++i) expected += Costly<std::int64_t>{}(i);
+    return check_value(sum, expected);
+  }
+};
+
+template <class Exec, class T>
 struct Bounds {
   using Reducer = Kokkos::MinMax<T, Kokkos::HostSpace>;
   using Value = typename Reducer::value_type;
@@ -151,6 +170,9 @@ const auto pack =
                               "tilework::parallel_scan", "Kokkos::parallel_scan");
 const auto dot_product = against_kokkos<Dot, f32, f64>(
     "parallel.dot", {"A dot product, by a reduction functor", {Axis::count()}, cost_of_arrays<2>},
+    "tilework::parallel_reduce", "Kokkos::parallel_reduce");
+const auto costly_sum = against_kokkos<CostlySum, f64>(
+    "parallel.costly_sum", {"The sum of a costly function", {Axis::count()}, cost_of_arrays<1>},
     "tilework::parallel_reduce", "Kokkos::parallel_reduce");
 const auto bounds = against_kokkos<Bounds, f64>(
     "parallel.bounds", {"The struct of Kokkos::MinMax", {Axis::count()}, cost_of_arrays<1>},
