@@ -4,6 +4,7 @@
 #include <tilework/image/apply.hpp>
 #include <tilework/image/histogram.hpp>
 #include <tilework/image/integral.hpp>
+#include <tilework/image/label.hpp>
 #include <tilework/image/operators/box.hpp>
 #include <tilework/image/operators/canny.hpp>
 #include <tilework/image/operators/colour.hpp>
@@ -16,6 +17,8 @@
 #include <tilework/image/operators/harris.hpp>
 #include <tilework/image/operators/median.hpp>
 #include <tilework/image/operators/morphology.hpp>
+#include <tilework/image/operators/otsu.hpp>
 #include <tilework/image/operators/pointwise.hpp>
+#include <tilework/image/regions.hpp>
 #include <tilework/image/statistics.hpp>
 #include <tilework/image/windows.hpp>

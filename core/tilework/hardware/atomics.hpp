@@ -36,6 +36,25 @@ KOKKOS_FORCEINLINE_FUNCTION void raise_relaxed(std::uint64_t& word, std::uint64_
 #endif
 }
 
+KOKKOS_FORCEINLINE_FUNCTION void raise_relaxed(std::uint32_t& word, std::uint32_t value) {
+#ifdef TILEWORK_ON_DEVICE
+  atomicMax(&word, value);
+#else
+  Kokkos::atomic_fetch_max(&word, value);
+#endif
+}
+
+/// Sets the word to `value` if it is `expected`. Returns it as it was.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t replace_relaxed(std::uint32_t& word,
+                                                          std::uint32_t expected,
+                                                          std::uint32_t value) {
+#ifdef TILEWORK_ON_DEVICE
+  return atomicCAS(&word, expected, value);
+#else
+  return Kokkos::atomic_compare_exchange(&word, expected, value);
+#endif
+}
+
 /// A team that sees a word which this thread writes later, and then calls this itself, also sees
 /// what this thread wrote or saw earlier.
 KOKKOS_FORCEINLINE_FUNCTION void order_memory_of_device() {

@@ -5,39 +5,19 @@
 #pragma once
 
 #include <tilework/image/engine/cpu/edge_flood.hpp>
+#include <tilework/image/engine/disjoint_sets.hpp>
 #include <tilework/image/engine/plain_executor.hpp>
 
 #include <cstring>
 
 namespace tilework::image::detail {
 
-/// Disjoint sets of weak pixels that many threads join at once. Each points to a smaller number, so
-/// 0, which stands for all strong pixels, is always a root.
-struct EdgeSets {
+/// Sets of weak pixels. Node 0 stands for all strong pixels.
+struct EdgeSets : DisjointSets<std::uint32_t*, Joined::at_once> {
   Surface<std::uint8_t, 1> labels;
-  std::uint32_t* parents;
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t number(int x, int y) const {
     return 1 + std::uint32_t(y) * labels.width + x;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t root(std::uint32_t node) const {
-    volatile std::uint32_t* links = parents;
-    while (node != 0) {
-      const std::uint32_t parent = links[node];
-      if (parent == node || parent == 0) return parent;
-      const std::uint32_t next = links[parent];
-      if (next != parent) links[node] = next;  // Any ancestor will do, so threads may race here.
-      node = next;
-    }
-    return 0;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void join(std::uint32_t a, std::uint32_t b) const {
-    for (a = root(a), b = root(b); a != b; a = root(a), b = root(b)) {
-      const std::uint32_t larger = greater(a, b);
-      if (Kokkos::atomic_compare_exchange(parents + larger, larger, lesser(a, b)) == larger) return;
-    }
   }
 
   /// The first weak neighbour before a pixel, or 0 if it has a strong one, or else itself.
@@ -105,8 +85,8 @@ void settle_weak_edges(Pipeline& pipeline, const char* label,
   if constexpr (Pipeline::executor == Executor::cpu) {
     flood_edges(exec, label, labels);
   } else {
-    const EdgeSets sets{labels,
-                        pipeline.scratch().template take<std::uint32_t>(labels.pixels() + 1)};
+    const EdgeSets sets{{pipeline.scratch().template take<std::uint32_t>(labels.pixels() + 1)},
+                        labels};
     const int runs = divide_up(labels.width, Hysteresis<0>::run);
     for_each_pixel(exec, label, runs, labels.height, Hysteresis<0>{sets});
     for_each_pixel(exec, label, runs, labels.height, Hysteresis<1>{sets});

@@ -58,7 +58,7 @@ struct Surface {
 
   Surface<const T, Channels> readable() const { return as<const T, Channels>(); }
 
-  Surface transposed() const {
+  KOKKOS_FORCEINLINE_FUNCTION Surface transposed() const {
     return {data, column_stride, row_stride, channel_stride, height, width, channel_count};
   }
 
