@@ -5,4 +5,5 @@
 #include <tilework/image.hpp>
 #include <tilework/scan.hpp>
 #include <tilework/sort.hpp>
+#include <tilework/stencil.hpp>
 #include <tilework/vector.hpp>

@@ -39,4 +39,19 @@ KOKKOS_FORCEINLINE_FUNCTION void finish_copies_to_shared() {
 #endif
 }
 
+/// Makes a batch of the copies that the calling thread has started since the last one.
+KOKKOS_FORCEINLINE_FUNCTION void close_batch_of_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" : : : "memory");
+#endif
+}
+
+/// Waits for all of the calling thread's batches but the last `Pending`.
+template <int Pending>
+KOKKOS_FORCEINLINE_FUNCTION void finish_batches_of_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" : : "n"(Pending) : "memory");
+#endif
+}
+
 }  // namespace tilework::detail

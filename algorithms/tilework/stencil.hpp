@@ -1,0 +1,5 @@
+// Stencils on volumes: users' functors, Laplacians and filters.
+#pragma once
+
+#include <tilework/stencil/apply.hpp>
+#include <tilework/stencil/operators/laplacian.hpp>

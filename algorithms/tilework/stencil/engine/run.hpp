@@ -1,0 +1,158 @@
+// Makes a job of a call's operands, and hands it to an executor.
+#pragma once
+
+#include <tilework/stencil/engine/cpu_executor.hpp>
+#include <tilework/stencil/engine/gpu_executor.hpp>
+
+#include <tuple>
+
+namespace tilework::stencil::detail {
+
+/// An input of which a stencil needs only its own cell.
+template <class View>
+struct Centre {
+  View view;
+};
+
+template <class T>
+inline constexpr bool is_centre = false;
+template <class View>
+inline constexpr bool is_centre<Centre<View>> = true;
+
+template <class Operand>
+const auto& view_in(const Operand& operand) {
+  if constexpr (is_centre<Operand>) {
+    return operand.view;
+  } else {
+    return operand;
+  }
+}
+
+template <class Operand>
+using ViewIn = std::remove_cvref_t<decltype(view_in(std::declval<Operand>()))>;
+
+template <class Op, class Operand>
+using InputFor =
+    Input<value_of<ViewIn<Operand>>, is_centre<Operand> ? 0 : Op::radius, is_centre<Operand>>;
+
+template <Access Mode, class Exec, class View>
+auto checked_volume(Call<Exec>& call, const View& view, const Cell& extent) {
+  static_assert(std::is_arithmetic_v<value_of<View>>,
+                "The cells of a volume are built-in numbers.");
+  const auto volume = volume_of(call.template view<Mode>(view));
+  require_extents(call.name(), extent, extents_of(call.name(), view));
+  return volume;
+}
+
+template <class T>
+struct CopyCell {
+  Volume<const T> from;
+  Volume<T> to;
+  CellNumbers cells;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t number) const {
+    const Cell cell = cells(number);
+    to.at(cell) = from.at(cell);
+  }
+};
+
+template <class Exec, class T>
+Volume<const T> copy_of(Call<Exec>& call, const Volume<const T>& volume, const Cell& extent) {
+  const bool left = is_left(volume, extent);
+  const Volume<T> copy = temporary_volume<T>(call.scratch(), extent, left);
+  const auto turned = [&](const auto& values) {
+    return left ? values : Order<2, 1, 0>::walked(values);
+  };
+  const Region all{0, turned(extent)};
+  for_each_index(call.exec(), "tilework::stencil::copy", all.size(),
+                 CopyCell<T>{{volume.data, turned(volume.stride)},
+                             {copy.data, turned(copy.stride)},
+                             CellNumbers(all)});
+  return {copy.data, copy.stride};
+}
+
+/// Refuses outputs that overlap, and copies the inputs that writing them could change too early.
+template <class Exec, class Job>
+void keep_apart(Call<Exec>& call, Job& job) {
+  const Cell& extent = job.grid.extent;
+  if (job.grid.region.size() == 0) return;
+  for_each_number<Job::output_count>([&](auto i) {
+    const auto& output = item<i>(job.outputs);
+    for_each_number<i>([&](auto earlier) {
+      if (!overlap(output, item<earlier>(job.outputs), extent)) return;
+      refuse(call.name(), "two outputs share memory; give each memory of its own");
+    });
+  });
+  for_each_number<Job::input_count>([&](auto i) {
+    auto& input = item<i>(job.inputs);
+    using In = std::remove_reference_t<decltype(input)>;
+    using Cells = Volume<const typename In::value_type>;
+    bool is_at_risk = false;
+    for_each_number<Job::output_count>([&](auto k) {
+      const auto& output = item<k>(job.outputs);
+      is_at_risk |=
+          !(In::radius == 0 && is_same_volume(input, output)) && overlap(input, output, extent);
+    });
+    if (is_at_risk) static_cast<Cells&>(input) = copy_of(call, static_cast<Cells&>(input), extent);
+  });
+}
+
+template <class Walk, class Exec, class Job>
+void run_in_order(Call<Exec>& call, const Job& job) {
+  with_executor<Exec>([&](auto executor) {
+    if constexpr (executor == Executor::cpu) {
+      run_on_cpu<Walk>(call, job);
+    } else if constexpr (executor == Executor::gpu) {
+      run_on_gpu<Walk>(call, job);
+    } else {
+      run_plainly<Walk>(call, job);
+    }
+  });
+}
+
+/// The first input's layout decides the order, and so which orders are compiled.
+template <class Layout, class Exec, class Job>
+void run_job(Call<Exec>& call, Job job) {
+  keep_apart(call, job);
+  if constexpr (std::is_same_v<Layout, Kokkos::LayoutLeft>) {
+    run_in_order<Order<0, 1, 2>>(call, job);
+  } else if constexpr (std::is_same_v<Layout, Kokkos::LayoutRight>) {
+    run_in_order<Order<2, 1, 0>>(call, job);
+  } else if (is_left(job.inputs.head, job.grid.extent)) {
+    run_in_order<Order<0, 1, 2>>(call, job);
+  } else {
+    run_in_order<Order<2, 1, 0>>(call, job);
+  }
+}
+
+template <class Exec, class Op, class Reductions, class... Ins, class... Outs>
+void run_stencil(Call<Exec>& call, const std::tuple<Ins...>& ins, const std::tuple<Outs...>& outs,
+                 const Op& op, const Reductions& totals, const Options& options) {
+  const auto& first = view_in(std::get<0>(ins));
+  const Cell extent = extents_of(call.name(), first);
+  const Grid grid = checked_grid(call.name(), extent, Op::radius, options);
+  const auto input_of = [&](const auto& operand) {
+    using In = InputFor<Op, std::remove_cvref_t<decltype(operand)>>;
+    const auto volume = checked_volume<Access::read>(call, view_in(operand), extent);
+    return In{{volume.data, volume.stride},
+              image::saturate<typename In::value_type>(options.border_value)};
+  };
+  const auto inputs =
+      std::apply([&](const auto&... each) { return list_of(input_of(each)...); }, ins);
+  const auto outputs = std::apply(
+      [&](const auto&... each) {
+        if constexpr (sizeof...(each) == 0) {
+          return NoOutputs{};
+        } else {
+          return list_of(checked_volume<Access::write>(call, each, extent)...);
+        }
+      },
+      outs);
+  using Work = Job<Op, std::remove_const_t<decltype(outputs)>, Reductions, InputFor<Op, Ins>...>;
+  static_assert(image::channels_of<typename Work::Result> == Work::output_count + Work::term_count,
+                "A stencil returns one value for each output, and then one for each reduction.");
+  run_job<typename std::remove_cvref_t<decltype(first)>::array_layout>(
+      call, Work{totals, grid, inputs, outputs, op});
+}
+
+}  // namespace tilework::stencil::detail
