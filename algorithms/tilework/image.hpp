@@ -19,6 +19,7 @@
 #include <tilework/image/operators/morphology.hpp>
 #include <tilework/image/operators/otsu.hpp>
 #include <tilework/image/operators/pointwise.hpp>
+#include <tilework/image/operators/resize.hpp>
 #include <tilework/image/regions.hpp>
 #include <tilework/image/statistics.hpp>
 #include <tilework/image/windows.hpp>

@@ -89,10 +89,7 @@ Surface<const T, Channels> apart_from(Pipeline& pipeline, const Surface<const T,
   const bool overlaps = spread_on_host(destination.targets, [&](const auto&... targets) {
     return (targets.footprint().meets(input.footprint()) || ...);
   });
-  if (!overlaps) return input;
-  const auto copy = temporary<T, Channels>(pipeline.scratch(), input.width, input.height);
-  pipeline.write(input, destination_of(copy));
-  return copy.readable();
+  return overlaps ? pipeline.copy_of(input) : input;
 }
 
 /// Calls `function(pipeline, surfaces...)`, with the `views` as surfaces of as many channels as are

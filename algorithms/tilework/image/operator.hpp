@@ -120,7 +120,8 @@ using Unrounded =
     std::conditional_t<std::is_integral_v<T> && std::is_floating_point_v<Out>, Out, T>;
 
 /// An operator that sees its whole input. It has `Result<T>`, its channel type for an input of `T`,
-/// and `run(pipeline, input, destination)`, which queues its kernels.
+/// and `run(pipeline, input, destination)`, which queues its kernels. If its result has another
+/// size, `result_size(is_transposed)` gives the width and height.
 struct Global : Operator {};
 
 /// One operator in two passes, with no border between: `last` sees what `before` makes of the

@@ -41,6 +41,15 @@ TILEWORK_HOST_INLINE Words in_both_halves(const std::uint8_t* bytes) {
   return result;
 }
 
+/// The 16 bytes at `low`, and then those at `high`.
+TILEWORK_HOST_INLINE Words in_halves(const std::uint8_t* low, const std::uint8_t* high) {
+  Words result = in_both_halves(low);
+  asm("vinserti128 $1, %1, %0, %0"
+      : "+x"(result)
+      : "m"(*reinterpret_cast<const char(*)[16]>(high)));
+  return result;
+}
+
 /// Calls `body(first)` for runs of 32 pixels, of which the last overlaps the one before.
 template <class Body>
 TILEWORK_HOST_INLINE void for_each_run(int pixels, const Body& body) {
@@ -121,8 +130,21 @@ TILEWORK_ROW_LOOP inline void integrate_row(const std::uint8_t* in, const std::u
   for (std::uint32_t sum = carry[0]; i < pixels; ++i) out[i] = above[i] + (sum += in[i]);
 }
 
+/// How many of 16 numbers, in any order, are at most `limit`.
+TILEWORK_HOST_INLINE int count_up_to(const Simd<std::int16_t, 16>& numbers, std::int16_t limit) {
+  std::uint32_t above = 0;
+  asm("vpmovmskb %1, %0" : "=r"(above) : "x"(numbers > limit));
+  return __builtin_popcount(~above) / 2;
+}
+
 #else
 inline constexpr bool has_byte_rows = false;
+
+TILEWORK_HOST_INLINE int count_up_to(const Simd<std::int16_t, 16>& numbers, std::int16_t limit) {
+  int count = 0;
+  for (int i = 0; i < 16; ++i) count += numbers[i] <= limit ? 1 : 0;
+  return count;
+}
 
 // Declared so that code under `if constexpr (has_byte_rows)` can name them.
 template <class... Arguments>

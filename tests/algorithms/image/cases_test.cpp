@@ -122,7 +122,9 @@ TEST(ImageMisuse, IsRefusedWithItsCause) {
   expect_refusal([] { image::gaussian(4); }, "must be odd");
   expect_refusal([] { image::gaussian(5, -1); }, "sigma");
   expect_refusal([] { image::box(0); }, "from 1 to");
-  expect_refusal([] { image::median(7); }, "3 or 5");
+  expect_refusal([] { image::median(33); }, "odd and from 1 to 31");
+  expect_refusal([] { image::median(8); }, "the size is 8");
+  expect_refusal([] { image::resize(0, 3); }, "3 rows and 0 columns");
   expect_refusal([] { image::canny(9, 3); }, "the lower one first");
   expect_refusal([] { image::correlate({1, 2, 3, 4}, 3); }, "4 weights do not make rows of 3");
   EXPECT_EQ(out.picture().values, std::vector<double>(20, 77));

@@ -95,8 +95,18 @@ Reference dilate(int size) {
 }
 
 Reference median(int size) {
-  return filtered(CV_32F, size / 2,
+  // Beyond 5 OpenCV takes only bytes.
+  return filtered(size > 5 ? CV_8U : CV_32F, size / 2,
                   [=](Source in, cv::Mat& out) { cv::medianBlur(in, out, size); });
+}
+
+Picture resized(const Picture& in, int columns, int rows, bool by_area) {
+  cv::Mat out;
+  cv::ipp::setUseIPP(false);  // It rounds places in its own way.
+  cv::resize(mat_of(in, CV_64F), out, {columns, rows}, 0, 0,
+             by_area ? cv::INTER_AREA : cv::INTER_LINEAR);
+  cv::ipp::setUseIPP(true);
+  return picture_of(out);
 }
 
 Reference pyr_down() {

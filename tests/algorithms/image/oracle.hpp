@@ -36,6 +36,9 @@ Reference then(const Reference& first, const Reference& second);
 /// Every other pixel of a result.
 Reference halved(const Reference& whole);
 
+/// `cv::resize` in doubles, linearly or by area.
+Picture resized(const Picture& in, int columns, int rows, bool by_area);
+
 /// For a replicated border.
 Picture canny(const Picture& in, double low, double high);
 Picture integral(const Picture& in);

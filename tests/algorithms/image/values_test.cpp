@@ -34,7 +34,7 @@ TYPED_TEST(ImageValues, ANanIsInTheResultOfEveryWindowThatHoldsIt) {
     };
     for (const int size : {3, 5, 9}) check(image::dilate(size), size);
     for (const int size : {3, 9}) check(image::erode(size), size);
-    for (const int size : {3, 5}) check(image::median(size), size);
+    for (const int size : {3, 5, 7}) check(image::median(size), size);
     const Placed<TypeParam, float> placed(in);
     EXPECT_TRUE(std::isnan(image::minimum(TypeParam{}, placed.view)));
     EXPECT_TRUE(std::isnan(image::maximum(TypeParam{}, placed.view)));

@@ -66,6 +66,7 @@ class Pipeline {
 
   const Exec& exec() const { return call_.exec(); }
   Scratch<Exec>& scratch() { return call_.scratch(); }
+  const char* name() const { return call_.name(); }
   const Boundary& boundary() const { return boundary_; }
 
   /// `op` on `inputs`, not yet queued.
@@ -105,6 +106,14 @@ class Pipeline {
     } else {
       plainly(node);
     }
+  }
+
+  /// Queues a copy with packed rows, in working memory.
+  template <class T, int Channels>
+  Surface<const T, Channels> copy_of(const Surface<const T, Channels>& input) {
+    const auto copy = temporary<T, Channels>(scratch(), input.width, input.height);
+    write(input, destination_of(copy));
+    return copy.readable();
   }
 
   /// For an operator that can only `fill(surface)` its whole result, as `T`, in packed rows.
@@ -154,7 +163,7 @@ class Pipeline {
       if constexpr (is_last) {
         op.run(*this, inputs.head, destination);
       } else {
-        const auto between = image_between<typename Op::template Result<T>>(inputs.head);
+        const auto between = image_between<typename Op::template Result<T>>(inputs.head, op);
         scratch().lend_to([&] { op.run(*this, inputs.head, destination_of(between)); });
         run(destination, list_of(between.readable()), rest...);
       }
@@ -210,9 +219,15 @@ class Pipeline {
     return {destination.targets, region};
   }
 
-  template <class T, class Like>
-  Surface<T, Like::channels> image_between(const Like& like) {
-    return temporary<T, Like::channels>(between_, like.width, like.height);
+  /// Room for what `op` makes of `like`.
+  template <class T, class Like, class Op = Cut>
+  Surface<T, Like::channels> image_between(const Like& like, [[maybe_unused]] const Op& op = {}) {
+    if constexpr (requires { op.result_size(IsTransposed); }) {
+      const auto [width, height] = op.result_size(IsTransposed);
+      return temporary<T, Like::channels>(between_, width, height);
+    } else {
+      return temporary<T, Like::channels>(between_, like.width, like.height);
+    }
   }
 
   Call<Exec>& call_;

@@ -1,4 +1,4 @@
-// Medians of 3 by 3 and 5 by 5.
+// Medians of squares. Those of 3 and 5 are local operators, and larger ones have their own kernels.
 //
 // Once the columns of a square are sorted and then its rows, the median of 3 by 3 is that of the
 // rising diagonal. For 5 by 5 it is the median of three: the greatest of the diagonal above that
@@ -7,6 +7,8 @@
 
 #include <tilework/core/errors.hpp>
 #include <tilework/hardware/nan.hpp>
+#include <tilework/image/engine/cpu/median.hpp>
+#include <tilework/image/engine/gpu/median.hpp>
 #include <tilework/image/engine/list.hpp>
 #include <tilework/image/operator.hpp>
 
@@ -95,7 +97,7 @@ struct MedianOfColumns : Local<Size / 2, 0> {
 
 template <int Size>
 struct FixedMedian : Operator {
-  static_assert(Size == 3 || Size == 5, "A median has a size of 3 or 5.");
+  static_assert(Size == 3 || Size == 5, "Other sizes are median(size).");
 
   template <class T>
   auto for_type() const {
@@ -111,25 +113,53 @@ struct Median : Global {
 
   template <class Pipeline, class Input, class Output>
   void run(Pipeline& pipeline, const Input& input, const Output& destination) const {
+    using T = typename Input::Scalar;
+    if (size == 1) return pipeline.write(input, destination);
     if (size == 3) return pipeline.run(destination, list_of(input), FixedMedian<3>{});
-    pipeline.run(destination, list_of(input), FixedMedian<5>{});
+    if (size == 5) return pipeline.run(destination, list_of(input), FixedMedian<5>{});
+    if (size > largest_median<T>) {
+      refuse(pipeline.name(), "the median has a size of " + std::to_string(size) +
+                                  ", but only uint8_t images can have one above " +
+                                  std::to_string(largest_median<T>));
+    }
+    pipeline.template write_whole<T, Input::channels>(
+        input.width, input.height, destination, [&](const auto& out) {
+          const LargeMedian<T> median{
+              input.template as<const T, any_channels>(), out.template as<T, any_channels>(),
+              pipeline.boundary().border, saturate<T>(pipeline.boundary().value), size};
+          if constexpr (Pipeline::executor == Executor::cpu) {
+            median_on_cpu(pipeline.exec(), median);
+          } else if constexpr (Pipeline::executor == Executor::gpu) {
+            median_on_gpu(pipeline.exec(), median);
+          } else {
+            for_each_pixel(pipeline.exec(), median_label, out.width, out.height, median);
+          }
+        });
   }
 };
 
 }  // namespace detail
 
-/// The median of each channel in a square of 3 or 5. It fuses with its neighbours.
-template <int Size>
-auto median() {
-  return detail::FixedMedian<Size>{};
-}
-
-/// The same for a size that is known at run time.
+/// The median of each channel in a square of an odd size: up to 31 for `uint8_t`, and up to 7 for
+/// other types, for which `apply` refuses a larger one.
 inline detail::Median median(int size) {
-  if (size != 3 && size != 5) {
-    detail::refuse("image::median", "the size is " + std::to_string(size) + ", but must be 3 or 5");
+  constexpr int largest = detail::largest_median<std::uint8_t>;
+  if (size < 1 || size > largest || size % 2 == 0) {
+    detail::refuse("image::median", "the size is " + std::to_string(size) +
+                                        ", but must be odd and from 1 to " +
+                                        std::to_string(largest));
   }
   return {{}, size};
+}
+
+/// The same for a square of 3, 5 or 7. Those of 3 and 5 fuse with their neighbours.
+template <int Size>
+auto median() {
+  if constexpr (Size == 7) {
+    return median(Size);
+  } else {
+    return detail::FixedMedian<Size>{};
+  }
 }
 
 }  // namespace tilework::image

@@ -3,9 +3,8 @@
 // The runs are transposed, so that a sorting network needs only minima and maxima.
 #pragma once
 
-#include <tilework/hardware/simd.hpp>
+#include <tilework/hardware/sorting_network.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -24,43 +23,11 @@ class RunNetwork {
   /// that is too long gets any words. So may `longest` words after the last run, in both arrays.
   TILEWORK_HOST_INLINE static void sort(const std::uint32_t* from, const std::uint32_t* starts,
                                         std::uint32_t* to) {
-    sort(from, starts, to, std::make_index_sequence<longest>{},
-         std::make_index_sequence<comparisons>{});
+    sort(from, starts, to, std::make_index_sequence<longest>{});
   }
 
  private:
   static constexpr int squares = longest / lanes;
-  static constexpr int comparisons = 63;
-
-  struct Comparison {
-    int low;
-    int high;
-  };
-
-  /// Batcher's odd-even merge sort.
-  static constexpr std::array<Comparison, comparisons> network() {
-    std::array<Comparison, comparisons> all{};
-    int count = 0;
-    for (int run = 1; run < longest; run *= 2) {
-      for (int apart = run; apart >= 1; apart /= 2) {
-        for (int low = 0; low + apart < longest; ++low) {
-          const bool is_in_one_merge = low / (2 * run) == (low + apart) / (2 * run);
-          const bool is_lower = ((low & apart) == 0) == (apart == run);
-          if (is_in_one_merge && is_lower) all[count++] = {low, low + apart};
-        }
-      }
-    }
-    return all;
-  }
-
-  template <std::size_t Step>
-  TILEWORK_HOST_INLINE static void compare(Row* rows) {
-    constexpr Comparison pair = network()[Step];
-    const Row a = rows[pair.low];
-    const Row b = rows[pair.high];
-    rows[pair.low] = a < b ? a : b;
-    rows[pair.high] = a < b ? b : a;
-  }
 
   /// The lane that an interleaving of groups of `width` lanes reads. Like x86's instructions, it
   /// stays within 16 bytes unless the groups are that large.
@@ -107,13 +74,12 @@ class RunNetwork {
     return cpu::load<Row>(from + start[0] + first) | cpu::load<Row>(beyond + missing + first);
   }
 
-  template <std::size_t... K, std::size_t... Step>
+  template <std::size_t... K>
   TILEWORK_HOST_INLINE static void sort(const std::uint32_t* from, const std::uint32_t* starts,
-                                        std::uint32_t* to, std::index_sequence<K...>,
-                                        std::index_sequence<Step...>) {
+                                        std::uint32_t* to, std::index_sequence<K...>) {
     Row rows[] = {load_part(from, starts + K % lanes, K / lanes * lanes)...};
     transpose(rows);
-    (compare<Step>(rows), ...);
+    cpu::sort_lanes<longest>(rows);
     transpose(rows);
     // Each run is stored after the one before it, whose excess it covers.
     (cpu::store(to + starts[K / squares] + K % squares * lanes,
