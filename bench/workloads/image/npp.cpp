@@ -1,9 +1,5 @@
 // Peers of the image workloads from NPP, on the problem's stream.
-#include <npp.h>
-
-#include <stdexcept>
-
-#include "problems.hpp"
+#include "npp.hpp"
 
 namespace tilework::bench::images {
 namespace {
@@ -14,29 +10,6 @@ constexpr NppiMaskSize three = NPP_MASK_SIZE_3_X_3;
 
 /// What NPP's fixed Gaussian of 5 by 5 was measured to use; its header says 1.6.
 constexpr double sigma_of_five = 1.4;
-
-void require(NppStatus status) {
-  if (status != NPP_SUCCESS) throw std::runtime_error("NPP returned " + std::to_string(status));
-}
-
-NppStreamContext context_of(const Cuda& exec) {
-  const cudaDeviceProp& device = exec.cuda_device_prop();
-  NppStreamContext context{};
-  context.hStream = exec.cuda_stream();
-  context.nCudaDeviceId = exec.cuda_device();
-  context.nMultiProcessorCount = device.multiProcessorCount;
-  context.nMaxThreadsPerMultiProcessor = device.maxThreadsPerMultiProcessor;
-  context.nMaxThreadsPerBlock = device.maxThreadsPerBlock;
-  context.nSharedMemPerBlock = device.sharedMemPerBlock;
-  context.nCudaDevAttrComputeCapabilityMajor = device.major;
-  context.nCudaDevAttrComputeCapabilityMinor = device.minor;
-  return context;
-}
-
-template <class P>
-NppiSize size_of(const Frame<Cuda, P>& frame) {
-  return {frame.width(), frame.height()};
-}
 
 /// The call of one of NPP's functions with a border, whose own arguments are `more`.
 template <class Function, class In, class Out, class... More>

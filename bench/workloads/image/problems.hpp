@@ -15,6 +15,12 @@ using u8c4 = Pixel<u8, 4>;
 using u16c1 = Pixel<u16, 1>;
 using f32c1 = Pixel<f32, 1>;
 
+inline std::vector<Axis> image_axes(std::initializer_list<Axis> more = {}) {
+  std::vector<Axis> axes{Axis::extent(), Axis::image(), Axis::integer("offset", 0, 0, 4096)};
+  axes.insert(axes.end(), more);
+  return axes;
+}
+
 /// The last columns of an image with tight rows, which has `offset` more.
 template <class Exec, class P>
 struct Frame {

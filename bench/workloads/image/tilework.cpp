@@ -6,12 +6,6 @@
 namespace tilework::bench::images {
 namespace {
 
-std::vector<Axis> image_axes(std::initializer_list<Axis> more = {}) {
-  std::vector<Axis> axes{Axis::extent(), Axis::image(), Axis::integer("offset", 0, 0, 4096)};
-  axes.insert(axes.end(), more);
-  return axes;
-}
-
 /// For a result of `OutBytes` per pixel, or of the input's type. A reference takes as much again,
 /// and the images between the steps of a reference or a peer `Between` bytes per pixel.
 template <int OutBytes = 0, int Between = 0>
