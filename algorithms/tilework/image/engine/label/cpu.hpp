@@ -4,6 +4,7 @@
 // Only a run that touches none above gets a new node. The others share one of the strip above.
 #pragma once
 
+#include <tilework/core/workers.hpp>
 #include <tilework/image/engine/label/cpu_paint.hpp>
 #include <tilework/operands/call.hpp>
 
