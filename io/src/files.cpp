@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <list>
 #include <random>
 #include <system_error>
 #include <tilework/io/files.hpp>
@@ -74,15 +75,16 @@ class Replacement {
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement() { unlink(path_.c_str()); }
 
-  void commit(std::string_view contents) const {
+  void write(std::string_view contents) const {
     const fs::path file = nameless_ >= 0 ? fs::path(open_files) / std::to_string(nameless_) : path_;
     if (fs::exists(target_)) fs::permissions(file, fs::status(target_).permissions());
     file_.write(contents);
     file_.sync();
     require_success(file == path_ || linkat(AT_FDCWD, file.c_str(), AT_FDCWD, path_.c_str(),
                                             AT_SYMLINK_FOLLOW) == 0);
-    fs::rename(path_, target_);
   }
+
+  void commit() const { fs::rename(path_, target_); }
 
  private:
   static constexpr const char* open_files = "/proc/self/fd";  // A chroot may lack it.
@@ -93,26 +95,38 @@ class Replacement {
   OutputFile file_;
 };
 
-FileError write_error(const fs::path& path, const std::system_error& error) {
-  return {path, "cannot write: " + error.code().message()};
+template <class Work>
+void naming_the_output(const fs::path& path, const Work& work) try {
+  work();
+} catch (const std::system_error& error) {
+  throw FileError(path, "cannot write: " + error.code().message());
 }
 
 }  // namespace
 
-void replace_file(const fs::path& path, std::string_view contents) try {
-  if (is_writable_stream(path)) {
-    OutputFile(open_to_write(path, 0)).write(contents);
-  } else {
-    Replacement(path).commit(contents);
+void replace_files(std::span<const FileContents> files) {
+  std::list<std::pair<fs::path, Replacement>> written;
+  for (const FileContents& file : files) {
+    naming_the_output(file.path, [&] {
+      if (is_writable_stream(file.path)) {
+        OutputFile(open_to_write(file.path, 0)).write(file.contents);
+      } else {
+        written.emplace_back(file.path, file.path).second.write(file.contents);
+      }
+    });
   }
-} catch (const std::system_error& error) {
-  throw write_error(path, error);
+  for (const auto& each : written) naming_the_output(each.first, [&] { each.second.commit(); });
 }
 
-void require_writable(const fs::path& path) try {
-  if (!is_writable_stream(path)) const Replacement trial(path);
-} catch (const std::system_error& error) {
-  throw write_error(path, error);
+void replace_file(const fs::path& path, std::string_view contents) {
+  const FileContents file{path, contents};
+  replace_files({&file, 1});
+}
+
+void require_writable(const fs::path& path) {
+  naming_the_output(path, [&] {
+    if (!is_writable_stream(path)) const Replacement trial(path);
+  });
 }
 
 }  // namespace tilework::io

@@ -1,9 +1,11 @@
-// A stream buffer over zlib's reader, which takes gzip and plain files alike.
+// gzip through zlib: a stream buffer that reads gzip and plain files alike, and compression.
 #pragma once
 
 #include <zlib.h>
 
 #include <cerrno>
+#include <memory>
+#include <new>
 #include <streambuf>
 #include <system_error>
 #include <tilework/io/files.hpp>
@@ -52,5 +54,28 @@ class GzipBuffer : public std::streambuf {
   std::vector<char> bytes_;
   gzFile file_;
 };
+
+/// The bytes of a gzip file that holds `text`.
+inline std::string gzip(std::string_view text) {
+  constexpr int gzip_window = 16 + MAX_WBITS;
+  constexpr std::size_t block_bytes = 1 << 16;  // zlib's counts have only 32 bits.
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> guard(&stream, deflateEnd);
+  std::string packed;
+  for (int status = Z_OK; status != Z_STREAM_END;) {
+    const std::string_view block = text.substr(stream.total_in, block_bytes);
+    packed.resize(stream.total_out + block_bytes);
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(block.data()));
+    stream.avail_in = static_cast<uInt>(block.size());
+    stream.next_out = reinterpret_cast<Bytef*>(&packed[stream.total_out]);
+    stream.avail_out = block_bytes;
+    status = deflate(&stream, block.empty() ? Z_FINISH : Z_NO_FLUSH);
+  }
+  packed.resize(stream.total_out);
+  return packed;
+}
 
 }  // namespace tilework::io::detail

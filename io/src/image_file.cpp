@@ -1,25 +1,29 @@
-// Chooses the codec of an image file, and holds every codec to the same limits.
+// Chooses the codec of an image file, and names the file in its errors.
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <cerrno>
 #include <memory>
 #include <new>
 #include <system_error>
 
 #include "codecs.hpp"
+#include "extension.hpp"
 
 namespace tilework::io {
 namespace {
 
-std::string describe(const RasterShape& shape) {
-  return std::to_string(shape.columns) + "x" + std::to_string(shape.rows) + " pixels";
-}
-
-Raster decode(std::FILE* file) {
+int first_byte(std::FILE* file) {
   const int first = std::getc(file);
   if (std::ferror(file) != 0) throw std::system_error(errno, std::generic_category());
   if (std::ungetc(first, file) == EOF) throw std::runtime_error("the file is empty");
-  switch (first) {
+  return first;
+}
+
+bool may_be_tiff(std::FILE* file) { return first_byte(file) == 'I' || first_byte(file) == 'M'; }
+
+Raster decode(std::FILE* file) {
+  if (may_be_tiff(file)) return detail::decode_tiff(file);
+  switch (first_byte(file)) {
     case 0x89:
       return detail::decode_png(file);
     case 0xFF:
@@ -33,17 +37,24 @@ Raster decode(std::FILE* file) {
   }
 }
 
+std::vector<Raster> decode_volume(std::FILE* file) {
+  if (may_be_tiff(file)) return detail::decode_tiff_volume(file);
+  std::vector<Raster> pages;
+  pages.push_back(decode(file));
+  return pages;
+}
+
 std::string output_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  if (extension != ".png" && extension != ".pgm" && extension != ".ppm" && extension != ".pnm") {
-    throw FileError(path, "the name of an image to write must end in .png, .pgm, .ppm or .pnm");
+  constexpr std::array known{".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm"};
+  std::string extension = detail::lower_case_extension(path);
+  if (std::ranges::count(known, extension) == 0) {
+    throw FileError(
+        path, "the name of an image to write must end in .png, .tif, .tiff, .pgm, .ppm or .pnm");
   }
   return extension;
 }
 
-std::string encode(const Raster& raster, const std::string& extension) {
+void require_consistent(const Raster& raster) {
   detail::require_within_limits(raster);
   const std::size_t samples =
       std::visit([](const auto& all) { return all.size(); }, raster.samples);
@@ -51,8 +62,20 @@ std::string encode(const Raster& raster, const std::string& extension) {
       samples != raster.rows * raster.columns * raster.channels) {
     throw std::runtime_error(std::to_string(samples) + " samples in " +
                              std::to_string(raster.channels) + " channels are no image of " +
-                             describe(raster));
+                             detail::describe(raster));
   }
+}
+
+std::string encode(std::span<const Raster> pages, const std::string& extension,
+                   const TiffOptions& options) {
+  if (pages.empty()) throw std::runtime_error("a volume without pages cannot be written");
+  for (std::size_t page = 0; page < pages.size(); ++page) {
+    require_consistent(pages[page]);
+    detail::require_like_first(pages, page);
+  }
+  if (extension.starts_with(".tif")) return detail::encode_tiff(pages, options);
+  if (pages.size() > 1) throw std::runtime_error("only TIFF can hold a volume; write a .tif");
+  const Raster& raster = pages.front();
   if (extension == ".png") return detail::encode_png(raster);
   if (raster.channels % 2 == 0) {
     throw std::runtime_error("PGM and PPM cannot hold the image's alpha channel; write a .png");
@@ -76,50 +99,42 @@ struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
 
-}  // namespace
-
-void detail::require_within_limits(const RasterShape& shape) {
-  if (shape.rows == 0 || shape.columns == 0) {
-    throw std::runtime_error("an image of " + describe(shape) + " is empty");
-  }
-  if (std::max(shape.rows, shape.columns) > max_image_side ||
-      shape.rows * shape.columns > max_image_pixels) {
-    throw std::runtime_error("an image of " + describe(shape) + " is too large; the limits are " +
-                             std::to_string(max_image_side) + " a side and " +
-                             std::to_string(max_image_pixels) + " in all");
-  }
-}
-
-Raster detail::start_raster(const RasterShape& shape, bool sixteen_bits) {
-  require_within_limits(shape);
-  Raster raster{shape, {}};
-  if (sixteen_bits) raster.samples = std::vector<std::uint16_t>();
-  std::visit([&](auto& all) { all.reserve(shape.rows * shape.columns * shape.channels); },
-             raster.samples);
-  return raster;
-}
-
-unsigned char* detail::row_to_fill(Raster& raster, std::size_t row) {
-  const std::size_t length = raster.columns * raster.channels;
-  return std::visit(
-      [&](auto& all) {
-        all.resize(std::max(all.size(), (row + 1) * length));
-        return reinterpret_cast<unsigned char*>(&all[row * length]);
-      },
-      raster.samples);
-}
-
-Raster read_image(const std::filesystem::path& path) {
+template <class Decoded>
+Decoded read_file(const std::filesystem::path& path, Decoded (*decoder)(std::FILE*)) {
   return naming_the_file(path, [&] {
     const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
     if (!file) throw std::system_error(errno, std::generic_category(), "cannot open");
-    return decode(file.get());
+    return decoder(file.get());
   });
 }
 
-void write_image(const std::filesystem::path& path, const Raster& raster) {
+std::string encode_for(const std::filesystem::path& path, std::span<const Raster> pages,
+                       const TiffOptions& options) {
   const std::string extension = output_extension(path);
-  replace_file(path, naming_the_file(path, [&] { return encode(raster, extension); }));
+  return naming_the_file(path, [&] { return encode(pages, extension, options); });
+}
+
+}  // namespace
+
+Raster read_image(const std::filesystem::path& path) { return read_file(path, decode); }
+
+std::vector<Raster> read_volume(const std::filesystem::path& path) {
+  return read_file(path, decode_volume);
+}
+
+std::string encode_image(const std::filesystem::path& path, const Raster& raster,
+                         const TiffOptions& options) {
+  return encode_for(path, {&raster, 1}, options);
+}
+
+void write_image(const std::filesystem::path& path, const Raster& raster,
+                 const TiffOptions& options) {
+  replace_file(path, encode_image(path, raster, options));
+}
+
+void write_volume(const std::filesystem::path& path, std::span<const Raster> pages,
+                  const TiffOptions& options) {
+  replace_file(path, encode_for(path, pages, options));
 }
 
 void require_writable_image(const std::filesystem::path& path) {

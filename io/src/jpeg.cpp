@@ -16,12 +16,13 @@ namespace {
 constexpr int exif_marker = JPEG_APP0 + 1;
 
 struct JpegSession {
+  std::string bytes;
   ErrorTrap trap;
   jpeg_error_mgr errors{};
   jpeg_decompress_struct jpeg{};
   bool ran_out_of_bytes = false;
 
-  JpegSession() {
+  explicit JpegSession(std::FILE* file) : bytes(read_to_end(file)) {
     jpeg.err = jpeg_std_error(&errors);
     jpeg.client_data = this;
     errors.error_exit = on_error;
@@ -49,7 +50,21 @@ struct JpegSession {
     const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
                           code == JWRN_NOT_SEQUENTIAL || code == JWRN_JPEG_EOF;
     if (!harmless || session.ran_out_of_bytes) on_error(jpeg);
+    if (code == JWRN_EXTRANEOUS_DATA && session.has_decoded_padding(jpeg->err->msg_parm.i[0])) {
+      session.trap.fail("bad JPEG: ", "the file is cut off and padded");
+    }
     session.ran_out_of_bytes = code == JWRN_JPEG_EOF;
+  }
+
+  // Padding decodes as well as any bytes, and then some of it is left over. Cameras pad whole scans
+  // too, so what counts is whether it begins before the 8 bytes that libjpeg reads ahead.
+  bool has_decoded_padding(std::size_t left_over) const {
+    constexpr std::size_t telling_run = 16;
+    const std::size_t position = bytes.size() - jpeg.src->bytes_in_buffer;
+    if (jpeg.input_scan_number == 0 || position < left_over + telling_run) return false;
+    const auto last =
+        std::string_view(bytes).substr(position - left_over - telling_run, telling_run);
+    return last.find_first_not_of(last[0]) == last.npos;
   }
 };
 
@@ -71,11 +86,12 @@ bool is_known_to_be_whole(const jpeg_decompress_struct& jpeg) {
 }  // namespace
 
 Raster decode_jpeg(std::FILE* file) {
-  JpegSession session;
+  JpegSession session(file);
   jpeg_decompress_struct& jpeg = session.jpeg;
   session.trap.run([&] {
     jpeg_create_decompress(&jpeg);
-    jpeg_stdio_src(&jpeg, file);
+    jpeg_mem_src(&jpeg, reinterpret_cast<unsigned char*>(session.bytes.data()),
+                 session.bytes.size());
     jpeg_save_markers(&jpeg, exif_marker, 0xFFFF);
     jpeg_read_header(&jpeg, TRUE);
   });
@@ -90,13 +106,15 @@ Raster decode_jpeg(std::FILE* file) {
       JSAMPROW row = row_to_fill(raster, jpeg.output_scanline);
       jpeg_read_scanlines(&jpeg, &row, 1);
     }
+    // Only on its way to the end marker does libjpeg find bytes that are left over.
+    while (jpeg_input_complete(&jpeg) == FALSE) jpeg_consume_input(&jpeg);
   });
   if (session.ran_out_of_bytes && !is_known_to_be_whole(jpeg)) {
     throw std::runtime_error(std::string("bad JPEG: ") + cut_off);
   }
   for (const auto* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
-    apply_exif_orientation({reinterpret_cast<const char*>(marker->data), marker->data_length},
-                           raster);
+    turn_upright(raster, exif_orientation(
+                             {reinterpret_cast<const char*>(marker->data), marker->data_length}));
   }
   return raster;
 }

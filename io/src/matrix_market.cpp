@@ -8,6 +8,7 @@
 #include <limits>
 #include <tilework/io/matrix_market.hpp>
 
+#include "extension.hpp"
 #include "word_reader.hpp"
 
 namespace tilework::io {
@@ -161,6 +162,7 @@ void write_matrix_market_vector(const std::filesystem::path& path, std::span<con
   for (const double value : values) {
     text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr) += '\n';
   }
+  if (detail::lower_case_extension(path) == ".gz") text = detail::gzip(text);
   replace_file(path, text);
 }
 

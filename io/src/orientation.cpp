@@ -5,9 +5,8 @@
 #include "codecs.hpp"
 
 namespace tilework::io::detail {
-namespace {
 
-// The tag's value, 1 to 8, from the first directory of the segment's TIFF structure; 0 if absent.
+// From the first directory of the segment's TIFF structure.
 std::size_t exif_orientation(std::string_view segment) {
   constexpr std::string_view signature("Exif\0\0", 6);
   constexpr std::size_t orientation_tag = 0x0112;
@@ -30,29 +29,30 @@ std::size_t exif_orientation(std::string_view segment) {
   return 0;
 }
 
-}  // namespace
-
-void apply_exif_orientation(std::string_view segment, Raster& raster) {
-  const std::size_t tag = exif_orientation(segment);
-  if (tag < 2 || tag > 8) return;
-  const bool transposed = tag >= 5;
-  const bool rows_reversed = tag == 3 || tag == 4 || tag == 6 || tag == 7;
-  const bool columns_reversed = tag == 2 || tag == 3 || tag == 7 || tag == 8;
+void turn_upright(Raster& raster, std::size_t orientation) {
+  if (orientation < 2 || orientation > 8) return;
+  const bool transposed = orientation >= 5;
+  const bool rows_reversed =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool columns_reversed =
+      orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
 
   const RasterShape stored = raster;
   if (transposed) std::swap(raster.rows, raster.columns);
-  auto& samples = std::get<std::vector<std::uint8_t>>(raster.samples);
-  std::vector<std::uint8_t> upright(samples.size());
-  for (std::size_t row = 0; row < stored.rows; ++row) {
-    for (std::size_t column = 0; column < stored.columns; ++column) {
-      std::size_t y = rows_reversed ? stored.rows - 1 - row : row;
-      std::size_t x = columns_reversed ? stored.columns - 1 - column : column;
-      if (transposed) std::swap(y, x);
-      std::copy_n(&samples[(row * stored.columns + column) * stored.channels], stored.channels,
-                  &upright[(y * raster.columns + x) * stored.channels]);
+  const auto turn = [&]<class Sample>(std::vector<Sample>& samples) {
+    std::vector<Sample> upright(samples.size());
+    for (std::size_t row = 0; row < stored.rows; ++row) {
+      for (std::size_t column = 0; column < stored.columns; ++column) {
+        std::size_t y = rows_reversed ? stored.rows - 1 - row : row;
+        std::size_t x = columns_reversed ? stored.columns - 1 - column : column;
+        if (transposed) std::swap(y, x);
+        std::copy_n(&samples[(row * stored.columns + column) * stored.channels], stored.channels,
+                    &upright[(y * raster.columns + x) * stored.channels]);
+      }
     }
-  }
-  samples = std::move(upright);
+    samples = std::move(upright);
+  };
+  std::visit(turn, raster.samples);
 }
 
 }  // namespace tilework::io::detail

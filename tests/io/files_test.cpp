@@ -37,6 +37,17 @@ TEST(ReplaceFile, FailureHalfwayLeavesTheOldFileAndNoLitter) {
   EXPECT_EQ(folder.file_count(), 1);
 }
 
+TEST(ReplaceFile, SeveralAreReplacedTogetherOrNotAtAll) {
+  const TemporaryFolder folder;
+  std::vector<io::FileContents> files{{folder.write("a", "old"), "new"}, {folder / "no/b", "made"}};
+  EXPECT_THROW(io::replace_files(files), io::FileError);
+  EXPECT_EQ(folder.read("a"), "old");
+  EXPECT_EQ(folder.file_count(), 1);
+  files[1].path = folder / "b";
+  io::replace_files(files);
+  EXPECT_EQ(folder.read("a") + folder.read("b"), "newmade");
+}
+
 TEST(ReplaceFile, RequireWritableNamesTheCauseAndChangesNothing) {
   const TemporaryFolder folder;
   std::filesystem::create_symlink("loop", folder / "loop");

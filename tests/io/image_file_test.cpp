@@ -1,53 +1,17 @@
 // Image files: each format against bytes made here, and what bad files get.
-#include <gmock/gmock.h>
 #include <zlib.h>
 
 #include <functional>
 #include <random>
-#include <support/temporary_folder.hpp>
 #include <tilework/io/image.hpp>
+
+#include "image_files.hpp"
 
 #ifdef TILEWORK_HAS_JPEG
 #include <jpeglib.h>
 #endif
 
 namespace tilework::test {
-
-using namespace std::string_literals;
-using Bytes = std::vector<std::uint8_t>;
-using Words = std::vector<std::uint16_t>;
-
-struct ImageFiles : testing::Test {
-  TemporaryFolder folder;
-
-  io::Raster decode(const std::string& bytes) const {
-    return io::read_image(folder.write("image", bytes));
-  }
-
-  void expect_refusal(const std::string& bytes, const std::string& cause) const {
-    EXPECT_THAT([&] { decode(bytes); },
-                testing::ThrowsMessage<io::FileError>(testing::HasSubstr(cause)));
-  }
-
-  /// The file must lose nothing with its last `spare` bytes, and be refused without any more.
-  void expect_only_the_end_spared(const std::string& bytes, std::size_t spare) const {
-    for (std::size_t size = 0; size + spare < bytes.size(); ++size) {
-      EXPECT_THROW(decode(bytes.substr(0, size)), io::FileError) << size;
-    }
-    for (std::size_t lost = 1; lost <= spare; ++lost) {
-      EXPECT_EQ(decode(bytes.substr(0, bytes.size() - lost)), decode(bytes)) << lost;
-    }
-  }
-
-  template <class Samples>
-  void expect_round_trip(const char* name, std::size_t channels) const {
-    Samples samples(5 * 7 * channels);
-    std::generate(samples.begin(), samples.end(), std::mt19937(channels));
-    const io::Raster raster{{5, 7, channels}, samples};
-    io::write_image(folder / name, raster);
-    EXPECT_EQ(io::read_image(folder / name), raster) << name << channels;
-  }
-};
 
 TEST_F(ImageFiles, PnmIsReadInEveryForm) {
   const io::Raster grey{{1, 2, 1}, Bytes{10, 255}};
@@ -62,7 +26,7 @@ TEST_F(ImageFiles, PnmIsReadInEveryForm) {
 
 TEST_F(ImageFiles, BadFilesNameTheCause) {
   expect_refusal("", "empty");
-  expect_refusal("GIF89a", "not a PNG, JPEG, PGM or PPM");
+  expect_refusal("GIF89a", "not a PNG, JPEG, TIFF, PGM or PPM");
   expect_refusal("\xef\xbb\xbfP2 1 1 1 1", "byte-order mark");
   expect_refusal("P5 0 4 255\n", "0x4 pixels is empty");
   expect_refusal("P5 -1 4 255\n", "width is not a whole number");
@@ -259,6 +223,20 @@ TEST_F(ImageFiles, JpegNeedsEveryScanButNoEndMarker) {
 TEST_F(ImageFiles, JpegRefusesZerosInPlaceOfItsLastScan) {
   const std::string bytes = jpeg_of_noise([](auto& jpeg) { jpeg_simple_progression(&jpeg); });
   expect_refusal(bytes.substr(0, bytes.size() - 20) + std::string(4096, '\0'), "cut off");
+}
+
+TEST_F(ImageFiles, JpegThatIsCutAndPaddedIsRefused) {
+  for (const JpegStep& form :
+       {JpegStep([](auto&) {}), JpegStep([](auto& jpeg) { jpeg_simple_progression(&jpeg); })}) {
+    const std::string bytes = jpeg_of_noise(form);
+    const std::string pixels = bytes.substr(0, bytes.size() - jpeg_end_marker);
+    for (const std::string& padding : {std::string(4096, '\0'), std::string(4096, ' ')}) {
+      expect_refusal(pixels.substr(0, pixels.size() - 30) + padding, "cut off");
+      expect_refusal(pixels.substr(0, pixels.size() - 30) + padding + "\xff\xd9", "bad JPEG");
+      EXPECT_EQ(decode(pixels + padding + "\xff\xd9"), decode(bytes));
+      EXPECT_EQ(decode(bytes + padding), decode(bytes));
+    }
+  }
 }
 
 #ifdef C_ARITH_CODING_SUPPORTED

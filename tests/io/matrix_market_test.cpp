@@ -168,6 +168,14 @@ TEST_F(MatrixMarket, ReadsALastLineWithoutAnEndAndWarns) {
   EXPECT_THAT(warnings, testing::SizeIs(1));
 }
 
+TEST_F(MatrixMarket, WritesGzipUnderThatName) {
+  std::vector<double> values(30'000);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1.0 / double(i + 1);
+  io::write_matrix_market_vector(folder / "x.mtx.gz", values);
+  EXPECT_THAT(folder.read("x.mtx.gz"), testing::StartsWith("\x1f\x8b"));
+  EXPECT_EQ(io::read_matrix_market_vector(folder / "x.mtx.gz", 30'000), values);
+}
+
 TEST_F(MatrixMarket, RefusesGzipThatIsCutOffAtAnyByte) {
   const std::string packed = gzipped(file("array real general\n2 1\n1\n1250\n"));
   constexpr std::size_t signature = 2;

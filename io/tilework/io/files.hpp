@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -19,6 +20,14 @@ class FileError : public std::runtime_error {
 /// a FileError leaves the old one untouched. Permissions and symbolic links are kept. A device or
 /// pipe is written in place.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+struct FileContents {
+  std::filesystem::path path;
+  std::string_view contents;
+};
+
+/// The same for files that belong together: none is replaced until all are written.
+void replace_files(std::span<const FileContents> files);
 
 /// Throws the FileError that replace_file would meet in starting, so that a program can fail
 /// before its long work. Changes nothing.

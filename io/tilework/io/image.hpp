@@ -1,7 +1,6 @@
 // Loads and saves an Image. Link tilework::io and tilework::core.
 #pragma once
 
-#include <string>
 #include <tilework/containers/image.hpp>
 #include <tilework/io/image_file.hpp>
 
@@ -16,24 +15,19 @@ template <FileSample T, std::size_t Channels, class Exec>
 Image<T, Channels, typename Exec::memory_space> load_image(const Exec& exec,
                                                            const std::filesystem::path& path) {
   const Raster raster = read_image(path);
-  const auto* samples = std::get_if<std::vector<T>>(&raster.samples);
-  if (samples == nullptr || raster.channels != Channels) {
-    throw FileError(path, "holds " + std::to_string(raster.channels) + " channels of " +
-                              (raster.samples.index() == 0 ? "8" : "16") + " bits, not " +
-                              std::to_string(Channels) + " of " + std::to_string(8 * sizeof(T)));
-  }
+  detail::require_samples(path, raster, Channels, 8 * sizeof(T));
   Image<T, Channels, typename Exec::memory_space> image;
-  image.upload(exec, *samples, raster.rows, raster.columns);
+  image.upload(exec, std::get<std::vector<T>>(raster.samples), raster.rows, raster.columns);
   return image;
 }
 
 /// Fences `exec`, and writes the image as write_image does.
 template <class Exec, FileSample T, std::size_t Channels, class Space>
 void save_image(const Exec& exec, const std::filesystem::path& path,
-                const Image<T, Channels, Space>& image) {
+                const Image<T, Channels, Space>& image, const TiffOptions& options = {}) {
   Raster raster{{image.rows(), image.columns(), Channels}, std::vector<T>()};
   image.download(exec, std::get<std::vector<T>>(raster.samples));
-  write_image(path, raster);
+  write_image(path, raster, options);
 }
 
 }  // namespace tilework::io

@@ -33,7 +33,8 @@ Triplets read_matrix_market(const std::filesystem::path& path, const WarningHand
 std::vector<double> read_matrix_market_vector(const std::filesystem::path& path, int length,
                                               const WarningHandler& warn = {});
 
-/// Replaces the file by one column in array form, from which the same doubles are read back.
+/// Replaces the file by one column in array form, from which the same doubles are read back. A
+/// name that ends in .gz is compressed.
 void write_matrix_market_vector(const std::filesystem::path& path, std::span<const double> values);
 
 }  // namespace tilework::io

@@ -1,0 +1,72 @@
+// Reads the pages of a TIFF file as one image or as a volume.
+#include <unistd.h>
+
+#include <algorithm>
+#include <tilework/io/allowance.hpp>
+
+#include "stack.hpp"
+
+namespace tilework::io::detail {
+namespace {
+
+// Calls `visit` at each directory that is neither a thumbnail, a level of a pyramid nor a mask.
+template <class Visit>
+void for_each_page(TiffFile& file, const Visit& visit) {
+  file.require(TIFFSetDirectory(file.handle(), 0) != 0);
+  for (;;) {
+    const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+    if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) visit();
+    if (TIFFLastDirectory(file.handle()) != 0) return;
+    file.require(TIFFReadDirectory(file.handle()) != 0);
+  }
+}
+
+std::size_t count_pages(TiffFile& file) {
+  std::size_t pages = 0;
+  for_each_page(file, [&] { ++pages; });
+  if (pages == 0)
+    throw std::runtime_error("the TIFF's pages are all marked as thumbnails or masks");
+  return pages;
+}
+
+void require_memory_for(std::size_t pages, const TiffPage& each) {
+  const double installed = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  const double memory = std::min(installed, find_allowance(own_affinity()).memory_limit);
+  if (double(pages) * double(each.bytes()) <= memory) return;
+  throw std::runtime_error(std::to_string(pages) + " pages of " + describe(each) +
+                           " do not fit in memory");
+}
+
+std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume) {
+  TiffFile file(bytes);
+  const std::size_t count = count_pages(file);
+  std::vector<Raster> pages;
+  for_each_page(file, [&] {
+    if (pages.empty()) {
+      const TiffPage first = describe_page(file);
+      require_plain_stack(file, first, count);
+      if (count > 1 && !may_be_volume) {
+        throw std::runtime_error("the TIFF has " + std::to_string(count) +
+                                 " pages, so it is a volume and not one image; split it, as with "
+                                 "tiffsplit");
+      }
+      if (count > 1) require_memory_for(count, first);
+    }
+    try {
+      pages.push_back(read_page(file));
+    } catch (const std::runtime_error& error) {
+      if (count == 1) throw;
+      throw std::runtime_error("page " + std::to_string(pages.size() + 1) + ": " + error.what());
+    }
+    require_like_first(pages, pages.size() - 1);
+  });
+  return pages;
+}
+
+}  // namespace
+
+Raster decode_tiff(std::FILE* file) { return std::move(read_pages(file, false).front()); }
+
+std::vector<Raster> decode_tiff_volume(std::FILE* file) { return read_pages(file, true); }
+
+}  // namespace tilework::io::detail
