@@ -1,4 +1,7 @@
-// Takes the elements at the same places from many rows, by a CPU's byte shuffles where it has them.
+// Takes the elements at the same places from many rows, by x86-64's byte shuffles.
+//
+// The result comes in blocks of 32 bytes. Each half of a block is put together from runs of 16
+// bytes of the row, one for each layer, so near places need few layers.
 #pragma once
 
 #include <tilework/hardware/byte_rows.hpp>
@@ -7,110 +10,114 @@
 #include <climits>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::detail::cpu {
 
-/// `out[i] = row[places[i]]`, for elements of `Bytes` bytes. It is fastest where neighbours in
-/// `places` are close: each 16 bytes of the result take one shuffle for each 16 that they come
-/// from.
-template <int Bytes>
+/// For elements of `Bytes` bytes, each of which is widened with zeros to `SlotBytes`.
+template <int Bytes, int SlotBytes = Bytes>
 class ByteGather {
  public:
+  static constexpr int half_bytes = 16;
+  static constexpr int half_slots = half_bytes / SlotBytes;
+  static constexpr int block_slots = 2 * half_slots;
+
   ByteGather() = default;
 
   /// For rows of `row_length` elements.
-  TILEWORK_NO_INLINE ByteGather(std::vector<int> places, int row_length)
-      : places_(std::move(places)), bytes_(static_cast<int>(places_.size()) * Bytes) {
-    if (!has_byte_rows || bytes_ < block_bytes || row_length < each_half) return;
-    blocks_ = (bytes_ + block_bytes - 1) / block_bytes;
-    for (int block = 0; block < blocks_; ++block) {
-      for (int half = 0; half < 2; ++half) plan(block, half, row_length);
+  TILEWORK_NO_INLINE ByteGather(const std::vector<int>& places, int row_length,
+                                int most_layers = half_slots)
+      : slots_(static_cast<int>(places.size())), blocks_((slots_ - 1) / block_slots + 1) {
+    if (!has_byte_rows || slots_ < block_slots || row_length < run_length) return;
+    for (int half = 0; half < 2 * blocks_ && layers_ <= most_layers; ++half) {
+      const int first = std::min(half / 2 * block_slots, slots_ - block_slots);
+      plan(half / 2, half % 2, &places[first + half % 2 * half_slots], row_length);
     }
+    if (layers_ > most_layers) layers_ = 0;
   }
 
-  TILEWORK_NO_INLINE void operator()(const void* row, void* out) const {
-    const auto* from = static_cast<const std::uint8_t*>(row);
-    auto* to = static_cast<std::uint8_t*>(out);
+  /// False on other CPUs, for less than a block or a run, and beyond the most layers.
+  bool is_usable() const { return layers_ != 0; }
+
 #ifdef __x86_64__
-    if (layers_ == 1) return shuffle(from, to, 1);
-    if (layers_ == 2) return shuffle(from, to, 2);
-    if (layers_ > 2) return shuffle(from, to, layers_);
-#endif
-    for (const std::size_t place : places_) {
-      std::memcpy(to, from + place * Bytes, Bytes);
-      to += Bytes;
-    }
+  /// Calls `use(slot, blocks...)` with the blocks from `slot` on, one of each row. The last ones
+  /// overlap those before.
+  template <class Use, class... Rows>
+  TILEWORK_HOST_INLINE void for_each_block(const Use& use, const Rows*... rows) const {
+    if (layers_ == 1) return in_layers(1, use, reinterpret_cast<const std::uint8_t*>(rows)...);
+    if (layers_ == 2) return in_layers(2, use, reinterpret_cast<const std::uint8_t*>(rows)...);
+    in_layers(layers_, use, reinterpret_cast<const std::uint8_t*>(rows)...);
   }
+
+  TILEWORK_ROW_LOOP void operator()(const void* row, void* out) const {
+    auto* const to = static_cast<char*>(out);
+    for_each_block([to](std::ptrdiff_t slot, Words block) { store(to + slot * SlotBytes, block); },
+                   row);
+  }
+#else
+  void operator()(const void*, void*) const {}
+#endif
 
  private:
-  static constexpr int half_bytes = 16;
-  static constexpr int block_bytes = 2 * half_bytes;
-  static constexpr int each_half = half_bytes / Bytes;
+  static constexpr int run_length = half_bytes / Bytes;
+  static constexpr int picks_zero = 0x80;
 
-  /// What a block takes from two runs of 16 bytes, one for each of its halves.
+  /// What a block takes from one run for each of its halves.
   struct Piece {
-    std::uint8_t index[block_bytes];
+    std::uint8_t index[2][half_bytes];
     std::uint32_t start[2];
   };
 
-  /// The last block overlaps the one before.
-  int start_of(int block) const { return std::min(block * block_bytes, bytes_ - block_bytes); }
-
-  /// Covers the places of half a block by runs, each from the lowest place that is left.
-  void plan(int block, int half, int row_length) {
-    int left[each_half];
-    std::copy_n(&places_[start_of(block) / Bytes + half * each_half], each_half, left);
+  /// Covers the `places` of half a block by runs, each from the lowest place that is left.
+  void plan(int block, int half, const int* places, int row_length) {
+    int left[half_slots];
+    std::copy_n(places, half_slots, left);
     for (int layer = 0;; ++layer) {
       int start = INT_MAX;
       for (const int place : left) start = std::min(start, place);
       if (start == INT_MAX) return;
-      start = std::min(start, row_length - each_half);
+      start = std::min(start, row_length - run_length);
       if (layer == layers_) add_layer();
       Piece& piece = pieces_[layer * blocks_ + block];
       piece.start[half] = start * Bytes;
-      std::uint8_t* index = piece.index + half * half_bytes;
-      for (int i = 0; i < each_half; ++i) {
-        const int offset = left[i] - start;
-        const int first = offset < each_half ? offset * Bytes : picks_nothing;
-        for (int byte = 0; byte < Bytes; ++byte) index[i * Bytes + byte] = first + byte;
-        left[i] = offset < each_half ? INT_MAX : left[i];
+      for (int slot = 0; slot < half_slots; ++slot) {
+        const int offset = left[slot] - start;
+        const int first = offset < run_length ? offset * Bytes : picks_zero;
+        for (int i = 0; i < Bytes; ++i) piece.index[half][slot * SlotBytes + i] = first + i;
+        left[slot] = offset < run_length ? INT_MAX : left[slot];
       }
     }
   }
 
   void add_layer() {
-    Piece empty{};
-    std::fill_n(empty.index, block_bytes, picks_nothing);
-    pieces_.resize(++layers_ * blocks_, empty);
+    Piece zeros{};
+    std::memset(zeros.index, picks_zero, sizeof(zeros.index));
+    pieces_.resize(++layers_ * blocks_, zeros);
   }
 
 #ifdef __x86_64__
-  TILEWORK_HOST_INLINE void shuffle(const std::uint8_t* from, std::uint8_t* to, int layers) const {
-    const Piece* const pieces = pieces_.data();
+  template <class Use, class... Rows>
+  TILEWORK_HOST_INLINE void in_layers(int layers, const Use use, Rows... rows) const {
     const std::ptrdiff_t blocks = blocks_;
-    const auto gathered = [&](std::ptrdiff_t block, std::uint8_t* place) {
-      Words result{};
+    const std::ptrdiff_t last = slots_ - block_slots;
+    const Piece* piece = pieces_.data();
+    const auto block_of = [&](const std::uint8_t* row) {
+      Words block{};
       for (int layer = 0; layer < layers; ++layer) {
-        const Piece& piece = pieces[layer * blocks + block];
-        result |= pick_by_index(in_halves(from + piece.start[0], from + piece.start[1]),
-                                load<Words>(piece.index));
+        const auto& [index, start] = piece[layer * blocks];
+        block |= pick_by_index(in_halves(row + start[0], row + start[1]), load<Words>(index));
       }
-      store(place, result);
+      return block;
     };
-    for (std::ptrdiff_t block = 0; block + 1 < blocks; ++block) {
-      gathered(block, to + block * block_bytes);
+    for (std::ptrdiff_t slot = 0; slot < last; slot += block_slots, ++piece) {
+      use(slot, block_of(rows)...);
     }
-    gathered(blocks - 1, to + bytes_ - block_bytes);
+    use(last, block_of(rows)...);
   }
 #endif
 
-  static constexpr int picks_nothing = 0x80;
-
-  std::vector<int> places_;
-  int bytes_ = 0;
+  int slots_ = 0;
   int blocks_ = 0;
   int layers_ = 0;
   std::vector<Piece> pieces_;  ///< Layer by layer.

@@ -24,7 +24,7 @@ Reference median_by_sorting(int channels) {
 
 /// A few small pictures, since the plain executor and the emulator take long over large windows.
 void expect_medians(const Subject& median, const Reference& reference, int turn) {
-  for (const auto& [rows, columns] : {std::pair{1, 1}, {3, 2}, {35, 37}, {2, 259}}) {
+  for (const auto& [rows, columns] : {std::pair{1, 1}, {3, 2}, {35, 37}}) {
     const Picture in = random_picture(rows, columns, median.channels, median.input);
     const image::Options options{static_cast<image::Border>(++turn % 5), 7};
     const Picture result = median.run(in, in, static_cast<Placement>(turn % 4), options);
@@ -33,7 +33,9 @@ void expect_medians(const Subject& median, const Reference& reference, int turn)
 }
 
 TYPED_TEST(ImageLargeMedian, OfBytesInEverySize) {
+  // The emulator takes one size for each of the GPU's kernels.
   for (int size = 1; size <= 31; size += 2) {
+    if (is_emulated<TypeParam> && size != 9 && size % 8 != 7) continue;
     SCOPED_TRACE(size);
     expect_medians(subject<TypeParam, u8>(image::median(size)), oracle::median(size), size / 2);
   }

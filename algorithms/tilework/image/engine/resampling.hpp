@@ -4,6 +4,7 @@
 // each as: the first pixel of the run, the last, and those between.
 #pragma once
 
+#include <tilework/hardware/pair_blend.hpp>
 #include <tilework/image/engine/surface.hpp>
 
 #include <cmath>
@@ -129,6 +130,10 @@ KOKKOS_FORCEINLINE_FUNCTION T rounded_mean(Real mean) {
   }
 }
 
+/// From bytes to bytes the weights of pairs are rounded, so that a CPU can multiply integers.
+template <class T, class Out>
+inline constexpr bool has_byte_weights = sizeof(T) == 1 && sizeof(Out) == 1;
+
 /// One resize, between images with packed rows.
 template <class T, class Out>
 struct Resampling {
@@ -136,6 +141,28 @@ struct Resampling {
   Surface<Out, any_channels> out;
   ResizeAxis across;
   ResizeAxis down;
+  int longest_run = greater(across.longest_run(), down.longest_run());
+
+  /// Whether some runs have pixels between their ends.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_inner() const { return longest_run > 2; }
+
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION SourceRun<Real> run_across(int x) const {
+    return rounded(across.run<Real>(x));
+  }
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION SourceRun<Real> run_down(int y) const {
+    return rounded(down.run<Real>(y));
+  }
+
+ private:
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION SourceRun<Real> rounded(const SourceRun<Real>& run) const {
+    if (!has_byte_weights<T, Out> || has_inner()) return run;
+    constexpr Real steps = cpu::byte_weight_steps;
+    const Real tail = static_cast<int>(run.tail * steps + Real(0.5)) / steps;
+    return {run.first, run.last, 1 - tail, tail};
+  }
 };
 
 template <class T>
@@ -153,13 +180,13 @@ struct WeighedPixel {
   Resampling<T, Out> job;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
-    const SourceRun<Real> rows = job.down.template run<Real>(y);
+    const SourceRun<Real> rows = job.template run_down<Real>(y);
     const auto down = [&](const auto& value) {
       return weigh(rows, 1, job.down.template inner_weight<Real>(), value);
     };
     for (int c = 0; c < job.in.channel_count; ++c) {
       const SourceRun<Real> columns =
-          in_elements(job.across.template run<Real>(x), job.in.channel_count, c);
+          in_elements(job.template run_across<Real>(x), job.in.channel_count, c);
       const auto across = [&](const auto& value) {
         return weigh(columns, job.in.channel_count, job.across.template inner_weight<Real>(),
                      value);

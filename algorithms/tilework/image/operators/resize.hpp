@@ -50,7 +50,7 @@ template <bool HasInner, class Pipeline, class T, class Out>
 void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
   constexpr bool is_across_first = HasInner == Pipeline::is_transposed;
   if constexpr (HasInner) {
-    if (greater(job.across.longest_run(), job.down.longest_run()) > longest_float_run) {
+    if (job.longest_run > longest_float_run) {
       if constexpr (Pipeline::executor == Executor::cpu) {
         return weigh_on_cpu<is_across_first, double>(pipeline.exec(), job);
       } else {
@@ -68,10 +68,21 @@ void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
   }
 }
 
-template <class Pipeline, class T>
+template <int Channels, class Pipeline, class T, class Out>
+void weigh_pixels(Pipeline& pipeline, const Resampling<T, Out>& job) {
+  if constexpr (Pipeline::executor == Executor::cpu && !Pipeline::is_transposed &&
+                std::is_same_v<T, Out> && halves_in_vectors<T, Channels>) {
+    if (job.in.width == 2 * job.out.width && job.in.height == 2 * job.out.height) {
+      return halve_on_cpu<Channels>(pipeline.exec(), job);
+    }
+  }
+  job.has_inner() ? weigh_runs<true>(pipeline, job) : weigh_runs<false>(pipeline, job);
+}
+
+template <int Channels, class Pipeline, class T>
 void take_nearest_pixels(Pipeline& pipeline, const Resampling<T, T>& job) {
   if constexpr (Pipeline::executor == Executor::cpu) {
-    take_nearest_on_cpu(pipeline.exec(), job);
+    take_nearest_on_cpu<Channels>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
     resize_on_gpu<NearestStrands<T>>(pipeline.exec(), job);
   } else {
@@ -100,14 +111,13 @@ struct Resize : Global {
                                   " cannot be resized");
     }
     if (interpolation == Interpolation::nearest) {
-      return write<T>(pipeline, input, destination,
-                      [&](const auto& job) { take_nearest_pixels(pipeline, job); });
+      return write<T>(pipeline, input, destination, [&](const auto& job) {
+        take_nearest_pixels<Input::channels>(pipeline, job);
+      });
     }
     write<Unrounded<T, typename Output::Scalar>>(
-        pipeline, input, destination, [&](const auto& job) {
-          const bool has_inner = job.across.longest_run() > 2 || job.down.longest_run() > 2;
-          has_inner ? weigh_runs<true>(pipeline, job) : weigh_runs<false>(pipeline, job);
-        });
+        pipeline, input, destination,
+        [&](const auto& job) { weigh_pixels<Input::channels>(pipeline, job); });
   }
 
  private:

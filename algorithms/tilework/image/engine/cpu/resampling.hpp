@@ -1,18 +1,19 @@
 // Resizing on CPU threads, a row at a time.
 #pragma once
 
-#include <tilework/hardware/byte_gather.hpp>
+#include <tilework/hardware/pair_blend.hpp>
 #include <tilework/image/engine/cpu/executor.hpp>
 #include <tilework/image/engine/resampling.hpp>
 
 #include <cstring>
+#include <optional>
 #include <vector>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
 
-/// The most elements in a row of a part, whose tables should stay in the nearest caches.
-inline constexpr int resize_strip_elements = 4096;
+/// The most elements in a row of a part. Whole rows gain more in memory than their tables cost.
+inline constexpr int resize_strip_elements = 1 << 15;
 
 template <class Exec, class T, class Out, class Body>
 void for_each_resized_part(const Exec& exec, const Resampling<T, Out>& job, const Body& body) {
@@ -22,22 +23,33 @@ void for_each_resized_part(const Exec& exec, const Resampling<T, Out>& job, cons
                 bytes, body);
 }
 
-template <class T>
+/// Moves the pixels as words of `Bytes`.
+template <int Bytes, class T>
 TILEWORK_NO_INLINE void take_nearest(const Resampling<T, T>& job, const Rect& part) {
-  const int channels = job.in.channel_count;
-  std::vector<int> places(part.columns * channels);
+  using Gather = cpu::ByteGather<Bytes>;
+  const int words = job.in.channel_count * sizeof(T) / Bytes;
+  std::vector<int> places(part.columns * words);
   for (int x = 0; x < part.columns; ++x) {
-    const int first = job.across.nearest(part.column + x) * channels;
-    for (int c = 0; c < channels; ++c) places[x * channels + c] = first + c;
+    const int first = job.across.nearest(part.column + x) * words;
+    for (int i = 0; i < words; ++i) places[x * words + i] = first + i;
   }
-  const cpu::ByteGather<sizeof(T)> gather(std::move(places), job.in.width * channels);
+  // A layer takes as long as three words do one by one.
+  const Gather gather(places, job.in.width * words, Gather::block_slots / 3);
   for (int y = part.row, latest = -1; y < part.row + part.rows; ++y) {
     T* const out = &job.out.at(part.column, y);
     const int source = job.down.nearest(y);
     if (std::exchange(latest, source) == source) {
-      std::memcpy(out, out - job.out.row_stride, sizeof(T) * part.columns * channels);
-    } else {
+      std::memcpy(out, out - job.out.row_stride, Bytes * places.size());
+    } else if (gather.is_usable()) {
       gather(job.in.row(source), out);
+    } else {
+      const auto* const from = reinterpret_cast<const char*>(job.in.row(source));
+      auto* to = reinterpret_cast<char*>(out);
+      TILEWORK_UNROLL_IN_PART
+      for (const std::size_t place : places) {
+        std::memcpy(to, from + place * Bytes, Bytes);
+        to += Bytes;
+      }
     }
   }
 }
@@ -57,42 +69,93 @@ TILEWORK_ROW_LOOP void add_weighted_row(Real* __restrict totals, int count, Real
   for (int i = 0; i < count; ++i) totals[i] = multiply_add<Real>(weight, row[i], totals[i]);
 }
 
+/// What `WeighedRows` gives for the mean of a square of 2 by 2, summed across first.
+template <class T>
+T mean_of_four(T a, T b, T c, T d) {
+  if constexpr (std::is_floating_point_v<T>) {
+    constexpr T half = 0.5;
+    return blend(half, blend(half, a, half, b), half, blend(half, c, half, d));
+  } else {
+    using Sum = std::conditional_t<sizeof(T) == 1, std::uint16_t, std::int32_t>;
+    const Sum sum = a + b + c + d;
+    return static_cast<T>(Sum(sum + 1 + (sum >> 2 & 1)) >> 2);
+  }
+}
+
+/// Halving needs no tables, where a compiler finds the shuffles.
+template <class T, int Channels>
+inline constexpr bool halves_in_vectors = Channels != 3 && !std::is_same_v<T, std::int32_t>;
+
+template <int Channels, class T>
+TILEWORK_ROW_LOOP void halve_row(const T* upper, const T* lower, T* __restrict out, int pixels) {
+  for (std::ptrdiff_t x = 0; x < pixels; ++x) {
+    TILEWORK_UNROLL_TAPS
+    for (int c = 0; c < Channels; ++c) {
+      const std::ptrdiff_t i = 2 * x * Channels + c;
+      out[x * Channels + c] =
+          mean_of_four(upper[i], upper[i + Channels], lower[i], lower[i + Channels]);
+    }
+  }
+}
+
+template <int Channels, class Exec, class T>
+void halve_on_cpu(const Exec& exec, const Resampling<T, T>& job) {
+  for_each_resized_part(exec, job, [&](const Rect& part) {
+    for (int y = part.row; y < part.row + part.rows; ++y) {
+      const T* const upper = &job.in.at(2 * part.column, 2 * y);
+      halve_row<Channels>(upper, upper + job.in.row_stride, &job.out.at(part.column, y),
+                          part.columns);
+    }
+  });
+}
+
 /// The rows of a part of the result.
 template <bool IsAcrossFirst, class Real, class T, class Out>
 class WeighedRows {
+  static constexpr bool has_vectors =
+      IsAcrossFirst && cpu::blends_pairs_of<T> && std::is_same_v<Real, float>;
+  using Pairs = std::conditional_t<has_vectors, cpu::PairBlend<T, has_byte_weights<T, Out>>, bool>;
+
  public:
   TILEWORK_NO_INLINE WeighedRows(const Resampling<T, Out>& job, const Rect& part)
       : job_(job),
         count_(part.columns * job.in.channel_count),
-        origin_(job.across.template run<Real>(part.column).first * job.in.channel_count),
+        origin_(job.template run_across<Real>(part.column).first * job.in.channel_count),
         places_(2 * count_),
         weights_(2 * count_) {
     const int channels = job.in.channel_count;
     for (int x = 0; x < part.columns; ++x) {
-      const SourceRun<Real> run =
-          in_elements(job.across.template run<Real>(part.column + x), channels, -origin_);
-      for (int c = 0, i = x * channels; c < channels; ++c, ++i) {
-        places_[i] = run.first + c, places_[count_ + i] = run.last + c;
-        weights_[i] = run.head, weights_[count_ + i] = run.tail;
+      const auto run =
+          in_elements(job.template run_across<Real>(part.column + x), channels, -origin_);
+      for (int c = 0, i = 2 * x * channels; c < channels; ++c, i += 2) {
+        places_[i] = run.first + c, places_[i + 1] = run.last + c;
+        weights_[i] = run.head, weights_[i + 1] = run.tail;
       }
       sources_ = greater(sources_, run.last + channels);
     }
     totals_.resize(IsAcrossFirst ? count_ : sources_);
-    if (IsAcrossFirst && job.across.longest_run() == 2) {
-      gather_ = {places_, sources_};
-      ends_.resize(2 * count_);
+    if constexpr (has_vectors) {
+      if (!job.has_inner() && !pairs_.emplace(places_, weights_, sources_).is_usable())
+        pairs_.reset();
     }
   }
 
   void make(int y, Out* out) {
-    const SourceRun<Real> run = job_.down.template run<Real>(y);
+    const SourceRun<Real> run = job_.template run_down<Real>(y);
+    if constexpr (has_vectors && std::is_same_v<T, Out>) {
+      // Few rows of a shrinking image are needed twice.
+      if (pairs_ && job_.down.to <= job_.down.from) {
+        return (*pairs_)(run.head, source(run.first), run.tail, source(run.last), out);
+      }
+    }
     if constexpr (!IsAcrossFirst) {
       sum_down(run, sources_, [&](int j) { return source(j); });
       sum_across(totals_.data(), out);
     } else if (run.last - run.first < 2) {
-      blend_rows(run, summed_across(run.first), summed_across(run.last), count_, out);
+      blend_rows(run, summed_across(run.first, run.first % 2),
+                 summed_across(run.last, run.last % 2), count_, out);
     } else {
-      sum_down(run, count_, [&](int j) { return summed_across(j, j == run.first); });
+      sum_down(run, count_, [&](int j) { return summed_across(j, j == run.first ? 0 : 1); });
       make_row<Real>(out, count_,
                      [totals = totals_.data()](std::ptrdiff_t i) { return totals[i]; });
     }
@@ -101,31 +164,26 @@ class WeighedRows {
  private:
   const T* source(int y) const { return job_.in.row(y) + origin_; }
 
-  /// A row keeps the slot that it names until another takes that. By default, neighbours differ.
-  const Real* summed_across(int y) { return summed_across(y, y % 2); }
+  /// Row `y` stays in its `slot` until another takes that.
   const Real* summed_across(int y, int slot) {
     auto* const sums = static_cast<Real*>(slots_.at(slot));
     if (std::exchange(held_[slot], y) == y) return sums;
-    if (ends_.empty()) {
-      sum_across(source(y), sums);
-      return sums;
+    if constexpr (has_vectors) {
+      if (pairs_) (*pairs_)(source(y), sums);
     }
-    gather_(source(y), ends_.data());
-    make_row<T>(sums, count_,
-                [firsts = ends_.data(), lasts = ends_.data() + count_, heads = weights_.data(),
-                 tails = weights_.data() + count_](std::ptrdiff_t i) {
-                  return blend<Real>(heads[i], firsts[i], tails[i], lasts[i]);
-                });
+    if (!pairs_) sum_across(source(y), sums);
     return sums;
   }
 
   template <class Source, class Sum>
   TILEWORK_ROW_LOOP void sum_across(const Source* row, Sum* __restrict sums) const {
-    const int count = count_;
     const int step = job_.in.channel_count;
     const Real inner = job_.across.template inner_weight<Real>();
-    for (int i = 0; i < count; ++i) {
-      const SourceRun<Real> run{places_[i], places_[count + i], weights_[i], weights_[count + i]};
+    const int* const places = places_.data();
+    const Real* const weights = weights_.data();
+    for (std::ptrdiff_t i = 0, count = count_; i < count; ++i) {
+      const SourceRun<Real> run{places[2 * i], places[2 * i + 1], weights[2 * i],
+                                weights[2 * i + 1]};
       sums[i] = rounded_mean<Sum>(weigh(run, step, inner, [row](int at) { return row[at]; }));
     }
   }
@@ -150,19 +208,19 @@ class WeighedRows {
   int count_;
   int origin_;       ///< The first element of the input's rows that the part reads,
   int sources_ = 0;  ///< and how many.
-  /// For the first end of each element's run, and then for the last.
+  /// For the two ends of each element's run.
   std::vector<int> places_;
   std::vector<Real> weights_;
-  std::vector<T> ends_;
-  cpu::ByteGather<sizeof(T)> gather_;
+  std::optional<Pairs> pairs_;
   std::vector<Real> totals_;
   RowSlots slots_{2, sizeof(Real) * count_};
   int held_[2] = {-1, -1};
 };
 
-template <class Exec, class T>
+template <int Channels, class Exec, class T>
 void take_nearest_on_cpu(const Exec& exec, const Resampling<T, T>& job) {
-  for_each_resized_part(exec, job, [&](const Rect& part) { take_nearest(job, part); });
+  constexpr int bytes = std::gcd(Channels * int{sizeof(T)}, 8);
+  for_each_resized_part(exec, job, [&](const Rect& part) { take_nearest<bytes>(job, part); });
 }
 
 template <bool IsAcrossFirst, class Real, class Exec, class T, class Out>

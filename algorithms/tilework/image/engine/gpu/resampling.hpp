@@ -41,8 +41,11 @@ struct NearestStrands {
   const Job& job;
   const Strand<SourceRun<Real>>& columns;
 
-  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run(const ResizeAxis& axis, int i) {
-    return {axis.nearest(i), 0, 0, 0};
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_across(const Job& job, int x) {
+    return {job.across.nearest(x), 0, 0, 0};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_down(const Job& job, int y) {
+    return {job.down.nearest(y), 0, 0, 0};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Strand<T> operator()(const SourceRun<Real>& rows) const {
@@ -66,8 +69,11 @@ struct WeighedStrands {
   int upper_row = -1;
   int lower_row = -1;
 
-  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run(const ResizeAxis& axis, int i) {
-    return axis.run<Real>(i);
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_across(const Job& job, int x) {
+    return job.template run_across<Real>(x);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_down(const Job& job, int y) {
+    return job.template run_down<Real>(y);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Sums load(int y, const Strand<int>& places) const {
@@ -186,9 +192,9 @@ struct ResizeTeam : ResizeTile {
     for (int i = team.rank; i < elements; i += threads) {
       const unsigned element = left + lesser(i, count - 1);
       runs.columns[i] =
-          in_elements(Strands::run(job.across, element / channels), channels, element % channels);
+          in_elements(Strands::run_across(job, element / channels), channels, element % channels);
     }
-    if (team.rank < rows) runs.rows[team.rank] = Strands::run(job.down, top + team.rank);
+    if (team.rank < rows) runs.rows[team.rank] = Strands::run_down(job, top + team.rank);
     team.barrier();
 
     const int lane = unsigned(team.rank) % lanes;
