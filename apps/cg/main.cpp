@@ -33,9 +33,16 @@ void print_warning(const std::string& text) {
   std::fprintf(stderr, "tilework-cg: warning: %s\n", text.c_str());
 }
 
+/// How a message starts for a singular matrix.
+std::string unsolvable(const Options& options) {
+  return options.method == "cg" ? "the matrix is not positive definite: "
+                                : "the matrix is singular: ";
+}
+
 // Linux would grant the memory, and then kill the process without a word.
-void require_host_memory(const std::vector<int>& grid) {
-  constexpr double bytes_per_row = 148;  // 7 entries, an offset and 7 vectors
+void require_host_memory(const Options& options) {
+  const auto& grid = options.poisson;
+  const double bytes_per_row = options.method == "cg" ? 148 : 172;  // A row, and 7 or 10 vectors
   const double needed = bytes_per_row * grid[0] * grid[1] * grid[2];
   const double present = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   const double usable =
@@ -51,7 +58,7 @@ void require_host_memory(const std::vector<int>& grid) {
 template <class Exec>
 Matrix<Exec> load_matrix(const Exec& exec, const Options& options) {
   if (const auto& grid = options.poisson; !grid.empty()) {
-    if (detail::is_cpu<Exec>) require_host_memory(grid);
+    if (detail::is_cpu<Exec>) require_host_memory(options);
     return sparse::poisson_3d<Matrix<Exec>>(exec, grid[0], grid[1], grid[2]);
   }
   const io::Triplets file = io::read_matrix_market(options.matrix, print_warning);
@@ -61,22 +68,31 @@ Matrix<Exec> load_matrix(const Exec& exec, const Options& options) {
     throw io::FileError(options.matrix, "the matrix is not square: it is " + shape);
   }
   if (file.values.size() < static_cast<std::size_t>(file.row_count)) {
-    throw io::FileError(options.matrix, "the matrix is not positive definite: it is " + shape +
-                                            ", with too few entries to fill its diagonal");
+    throw io::FileError(options.matrix,
+                        unsolvable(options) + "it is " + shape + ", with fewer entries than rows");
   }
   return sparse::assemble<Matrix<Exec>>(exec, file.row_count, file.column_count,
                                         uploaded(exec, file.rows), uploaded(exec, file.columns),
                                         uploaded(exec, file.values));
 }
 
-/// Prints iterations 1, 10, 100 and so on, and one every two seconds.
+/// Prints the first iteration that it sees from 1, 10, 100 and so on, and one every two seconds.
 auto progress_printer(const Kokkos::Timer& timer) {
   return [&timer, next = std::size_t{1}, last = 0.0](std::size_t count, double residual) mutable {
     if (count < next && timer.seconds() < last + 2) return;
-    if (count >= next) next *= 10;
+    while (count >= next) next *= 10;
     last = timer.seconds();
     std::fprintf(stderr, "  iteration %zu: residual about %.2e\n", count, residual);
   };
+}
+
+void require_good_input(const sparse::SolveResult& result) {
+  using sparse::Outcome;
+  if (result.outcome == Outcome::not_symmetric ||
+      result.outcome == Outcome::not_positive_definite) {
+    throw std::invalid_argument(result.message + "; try --method bicgstab");
+  }
+  if (result.outcome == Outcome::not_finite) throw std::invalid_argument(result.message);
 }
 
 template <class Exec>
@@ -98,17 +114,20 @@ int solve(const Exec& exec, const Options& options) {
     fill(exec, x, 0.0);
   }
 
-  sparse::ConjugateGradient solver(exec, matrix);
-  const double setup_seconds = timer.seconds();
-  const auto result =
-      solver.solve(b, x, {options.tolerance, options.max_iterations, progress_printer(timer)});
+  double setup_seconds = 0;
+  const auto solve_with = [&](auto solver) {
+    constexpr std::size_t iterations_per_fence = 10;
+    setup_seconds = timer.seconds();
+    return solver.solve(
+        b, x,
+        {options.tolerance, options.max_iterations, progress_printer(timer), iterations_per_fence});
+  };
+  const auto result = options.method == "cg" ? solve_with(sparse::ConjugateGradient(exec, matrix))
+                                             : solve_with(sparse::Bicgstab(exec, matrix));
   const double seconds = timer.seconds() - setup_seconds;
-  if (!result.converged() && result.outcome != sparse::Outcome::iteration_limit &&
-      result.outcome != sparse::Outcome::stagnated) {
-    throw std::invalid_argument(result.message);
-  }
+  require_good_input(result);
   if (!options.rhs && size > 0 && result.iterations == 0) {
-    throw std::invalid_argument("the matrix is not positive definite: its rows sum to zero");
+    throw std::invalid_argument(unsolvable(options) + "its rows sum to zero");
   }
 
   std::printf("iterations  %zu\nresidual    %.3e\ntime        %.3g s, after %.3g s of set-up\n%s\n",

@@ -10,8 +10,7 @@
 namespace tilework::apps::cg {
 
 std::optional<int> parse_options(int argc, char** argv, Options& options) {
-  CLI::App app("Solves A x = b for a symmetric, positive definite A by conjugate gradients.",
-               "tilework-cg");
+  CLI::App app("Solves A x = b for a sparse A, by conjugate gradients or BiCGStab.", "tilework-cg");
   app.footer("Exit code: 0 converged, 1 not converged, 2 bad input or lost output.");
   const auto positive = CLI::Range(1, std::numeric_limits<int>::max());
   auto* matrix =
@@ -24,6 +23,9 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
       ->excludes(matrix);
   app.add_option("--rhs", options.rhs, "b, as a Matrix Market file; by default A times ones");
   app.add_option("--out", options.out, "The file for x, which is written only on convergence");
+  app.add_option("--method", options.method, "cg needs a symmetric, positive definite A")
+      ->check(CLI::IsMember({"cg", "bicgstab"}))
+      ->capture_default_str();
   app.add_option("--tol", options.tolerance, "The goal for |b - A x| / |b|")->capture_default_str();
   app.add_option("--max-iterations", options.max_iterations, "By default, ten times the rows")
       ->check(positive.description(""));

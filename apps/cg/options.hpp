@@ -15,6 +15,7 @@ struct Options {
   std::vector<int> poisson;  ///< Three extents, or none if the matrix comes from a file.
   std::optional<std::string> rhs;
   std::optional<std::string> out;
+  std::string method = "cg";  ///< Or "bicgstab".
   std::string backend;
   double tolerance = 1e-8;
   std::optional<std::size_t> max_iterations;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
+#include <tilework/sparse/engine/column.hpp>
 #include <tilework/vector.hpp>
 
 #include <cstddef>
@@ -12,12 +13,7 @@ namespace tilework {
 namespace detail::crs {
 
 template <class Exec>
-using Rows = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::size_t>>;
-
-template <class View, class Exec>
-View unset(const Exec& exec, const char* label, std::size_t size) {
-  return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)), size);
-}
+using Rows = Kokkos::RangePolicy<typename Exec::execution_space, Kokkos::IndexType<std::size_t>>;
 
 template <class Integer>
 void require_countable(const char* function, const char* what, double count) {
@@ -29,6 +25,7 @@ void require_countable(const char* function, const char* what, double count) {
 
 template <class Offsets, class Columns, class Values, class Elements>
 struct RowProduct {
+  static constexpr bool is_scalar = false;
   static constexpr std::size_t element_bytes = 32;
   static constexpr std::size_t entries_ahead = 512;
 
@@ -48,6 +45,13 @@ struct RowProduct {
     }
     return sum;
   }
+
+  /// An expression may have scalars to load. An array is not read in step with the rows.
+  template <class Self, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void visit_leaves([[maybe_unused]] Self& self,
+                                                       [[maybe_unused]] const Visit& visit) {
+    if constexpr (!InMemory<Elements>) for_each_leaf(self.x, visit);
+  }
 };
 
 template <class Matrix, class X>
@@ -63,14 +67,25 @@ struct Product : VectorExpression {
     auto offsets = whole(matrix.graph.row_map, "the matrix");
     auto columns = whole(matrix.graph.entries, "the matrix");
     auto values = whole(matrix.values, "the matrix");
-    auto elements = whole(x, "a matrix's factor");
-    require_same_extent(call.name(),
-                        {"a row of the matrix", static_cast<std::size_t>(matrix.numCols())},
-                        {"its factor", elements.size});
+    auto elements = bind_factor(call);
     call.require_length({role.name, static_cast<std::size_t>(matrix.numRows())});
-    using Row =
-        RowProduct<decltype(offsets), decltype(columns), decltype(values), decltype(elements)>;
-    return detail::mapped(Row{offsets, columns, values, elements}, Position<std::size_t>{});
+    return RowProduct<decltype(offsets), decltype(columns), decltype(values), decltype(elements)>{
+        offsets, columns, values, elements};
+  }
+
+  /// An expression has the call's length, so its matrix must be square.
+  template <class Call>
+  auto bind_factor(Call& call) const {
+    constexpr Role role = reading("a matrix's factor", Reach::anywhere);
+    const Extent row{"a row of the matrix", static_cast<std::size_t>(matrix.numCols())};
+    if constexpr (Expression<X>) {
+      call.require_length(row);
+      return call.input(x, role);
+    } else {
+      auto elements = call.template array<Access::read>(x, role);
+      require_same_extent(call.name(), row, {"its factor", elements.size});
+      return elements;
+    }
   }
 };
 

@@ -15,6 +15,9 @@ struct SolveOptions {
   std::optional<std::size_t> max_iterations = {};
   /// Called after each iteration with their count and an estimate of the relative residual.
   std::function<void(std::size_t, double)> progress = {};
+  /// How many iterations a GPU runs before the host looks at them, which changes no result. By
+  /// default up to 64, but 1 with `progress`, which is called only after a look.
+  std::optional<std::size_t> iterations_per_fence = {};
 };
 
 enum class Outcome {
@@ -23,7 +26,8 @@ enum class Outcome {
   stagnated,  ///< Rounding keeps the true residual above the tolerance.
   not_symmetric,
   not_positive_definite,
-  not_finite  ///< There is a NaN or infinity in the data, or the iteration overflowed.
+  not_finite,  ///< There is a NaN or infinity in the data, or the iteration overflowed.
+  breakdown    ///< BiCGStab divided by zero or diverged, and new starts did not help.
 };
 
 struct SolveResult {

@@ -3,6 +3,7 @@
 
 #include <tilework/hardware/warp.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -25,6 +26,7 @@ constexpr T end_of_range = [] {
 }();
 
 inline constexpr std::uint64_t infinity_bits = 0x7ff0000000000000;
+inline constexpr double end_of_finite = std::numeric_limits<double>::max();
 
 /// The bits of a number without its sign. A compiler may assume nothing about a volatile.
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t magnitude_bits(double value) {
@@ -33,7 +35,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t magnitude_bits(double value) {
 }
 
 KOKKOS_FORCEINLINE_FUNCTION bool is_finite(double value) {
-  return magnitude_bits(value) < infinity_bits;
+  // A volatile would give a GPU's kernel a stack.
+  return assumes_finite ? magnitude_bits(value) < infinity_bits : std::fabs(value) <= end_of_finite;
 }
 
 template <class T>

@@ -16,39 +16,18 @@ template <class Exec>
 struct Solver : testing::Test {
   std::vector<double> x;
 
-  /// Solves from zero, and holds the reported residual against one computed here.
+  /// Solves from zero.
   sparse::SolveResult solve(const io::Triplets& a, const std::vector<double>& b,
                             const sparse::SolveOptions& options = {}) {
     const auto solution = to_device<Exec>(std::vector<double>(b.size()));
     auto result = sparse::conjugate_gradient(Exec{}, assembled<Exec>(a), to_device<Exec>(b),
                                              solution, options);
     x = to_host(solution);
-    const auto image = times(a, x);
-    double r_norm = 0;
-    double b_norm = 0;
-    for (std::size_t i = 0; i < b.size(); ++i) {
-      r_norm = std::hypot(r_norm, b[i] - image[i]);
-      b_norm = std::hypot(b_norm, b[i]);
-    }
-    if (std::isfinite(result.residual) && b_norm > 0) {
-      EXPECT_NEAR(result.residual, r_norm / b_norm, 1e-11 + 1e-3 * result.residual);
-    }
+    expect_true_residual(a, b, x, result);
     return result;
   }
 };
 TYPED_TEST_SUITE(Solver, Backends);
-
-/// A band of `reach` entries on each side, with rows and columns scaled over six decades.
-io::Triplets band(int size, int reach, double spread = 1000) {
-  io::Triplets a{size, size, {}, {}, {}};
-  const auto scale = [&](int i) { return std::pow(spread, std::sin(i)); };
-  for (int i = 0; i < size; ++i) {
-    for (int j = std::max(i - reach, 0); j <= std::min(i + reach, size - 1); ++j) {
-      add_entry(a, i, j, (i == j ? 2 * reach + 0.5 : -1) * scale(i) * scale(j));
-    }
-  }
-  return a;
-}
 
 TYPED_TEST(Solver, FindsAKnownSolutionForShortAndLongRowsAtAnyScale) {
   for (const auto& [reach, value] : {std::pair{1, 1.0}, {20, 1.0}, {1, 1e200}, {1, 1e-200}}) {
@@ -97,16 +76,6 @@ TYPED_TEST(Solver, ClaimsNoToleranceThatOnlyItsRecurrenceReaches) {
   EXPECT_EQ(limited.iterations, 3U);
 }
 
-/// tridiag(-1, 2, -1), with `corner` as the first and the last entry of the diagonal.
-io::Triplets second_difference(int size, double corner) {
-  io::Triplets a{size, size, {}, {}, {}};
-  for (int i = 0; i < size; ++i) {
-    add_entry(a, i, i, i == 0 || i == size - 1 ? corner : 2);
-    if (i > 0) add_entry(a, i, i - 1, -1), add_entry(a, i - 1, i, -1);
-  }
-  return a;
-}
-
 TYPED_TEST(Solver, SolvesTheRowsBetweenHugePenalties) {
   for (const double penalty : {1e12, 1e30, 3.7e41}) {
     std::vector b(20, 1.0);
@@ -123,11 +92,7 @@ TYPED_TEST(Solver, SolvesTheRowsBetweenHugePenalties) {
 TYPED_TEST(Solver, KeepsItsBestIterateOfASingularSystem) {
   for (const int size : {50, 200, 333}) {
     for (const double inconsistency : {0.0, 1e-9}) {
-      std::vector<double> b(size);
-      for (int i = 0; i < size; ++i) {
-        const double angle = M_PI * (i + 0.5) / size;
-        b[i] = std::cos(angle) + 0.3 * std::cos(7 * angle) + inconsistency;
-      }
+      const auto b = two_cosines(size, inconsistency);
       const auto result = this->solve(second_difference(size, 1), b, {.tolerance = 1e-14});
       EXPECT_EQ(result.outcome, Outcome::stagnated) << size << ": " << result.message;
       EXPECT_LT(result.residual, 2e-11 + 10 * inconsistency) << size;

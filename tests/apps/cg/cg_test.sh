@@ -59,6 +59,11 @@ expect 2 'the gzip data is cut off' cut.mtx.gz --out x.mtx
 expect 2 'line 4: the row 3 is outside' range.mtx --out x.mtx
 expect 2 'not square' wide.mtx --out x.mtx
 expect 2 'not symmetric' skewed.mtx --out x.mtx
+expect 2 'try --method bicgstab' skewed.mtx --method cg
+for matrix in singular hollow; do
+  expect 2 'the matrix is singular' $matrix.mtx --method bicgstab --out x.mtx
+done
+expect 1 'broke down' singular.mtx --rhs b.mtx --method bicgstab --max-iterations 999 --out x.mtx
 for matrix in negative singular hollow; do
   expect 2 'not positive definite' $matrix.mtx --out x.mtx
 done
@@ -71,6 +76,11 @@ if ((code != 2)) || ! grep -q 'standard output: cannot write: No space' output; 
   fail "results onto a full disk gave $code and: $(<output)"
 fi
 cmp x.mtx kept.mtx
+
+expect 0 converged skewed.mtx --rhs b.mtx --method bicgstab --out x.mtx
+[[ $(rounded x.mtx) == '0.400000 2.200000 ' ]] || fail "BiCGStab gave $(<x.mtx)"
+expect 0 converged negative.mtx --method bicgstab
+expect 2 --method a.mtx --method gauss
 
 expect 2 'cannot read' absent.mtx
 expect 2 'cannot write' a.mtx --out absent/x.mtx

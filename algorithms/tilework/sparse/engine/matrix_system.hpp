@@ -1,37 +1,15 @@
-// What a solver needs of a CrsMatrix or of a user's operator, under one set of names: its size,
-// product, diagonal, sum across ranks, and a test of symmetry.
+// A CrsMatrix of Kokkos Kernels as the system of a solver.
 #pragma once
 
 #include <KokkosSparse_spmv.hpp>
 #include <tilework/sparse/assembly.hpp>
+#include <tilework/sparse/engine/system.hpp>
 
 #include <cmath>
-#include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
 
 namespace tilework::detail::crs {
-
-template <class T, class Exec>
-using Column = Kokkos::View<T*, Kokkos::Device<Exec, typename Exec::memory_space>>;
-
-/// Fixed numbers from -1 to 1 in which no matrix has a reason to find a pattern.
-struct Noise {
-  std::uint64_t seed;
-
-  KOKKOS_INLINE_FUNCTION double operator()(std::uint64_t index) const {
-    std::uint64_t bits = (2 * index + seed) * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 31U)) * 0xd6e8feb86659fd93U;
-    return static_cast<double>(bits >> 32U) * 0x1p-31 - 1;
-  }
-};
-
-/// Mirrored entries may differ in the later half of their digits.
-template <class T>
-double symmetry_tolerance() {
-  return std::sqrt(std::numeric_limits<T>::epsilon());
-}
 
 /// Adds row i of (A - Aᵀ) u to `skew`, for a fixed u from 1 to 3. That needs no order in the rows.
 template <class CrsMatrix, class Sums>
@@ -75,10 +53,11 @@ class MatrixSystem {
  public:
   using Value = typename CrsMatrix::non_const_value_type;
   using Vector = Column<Value, Exec>;
-  static constexpr bool has_diagonal = true;
+  using Diagonal = Vector;
   static constexpr bool is_distributed = false;
 
-  MatrixSystem(const Exec& exec, const CrsMatrix& matrix) : exec_(exec), matrix_(matrix) {
+  MatrixSystem(const Exec& exec, const char* function, const CrsMatrix& matrix)
+      : exec_(exec), matrix_(matrix) {
     if (matrix.numRows() != matrix.numCols()) {
       refuse(function, "the matrix is not square: it has " + std::to_string(matrix.numRows()) +
                            " rows and " + std::to_string(matrix.numCols()) + " columns");
@@ -97,18 +76,23 @@ class MatrixSystem {
   std::size_t size() const { return matrix_.numRows(); }
   void sum_across_ranks(std::span<double>) const {}
 
-  /// y = A x, and then `statements`; in one kernel unless a GPU has long rows.
-  template <class... Statements>
-  auto multiply(const Vector& x, const Vector& y, const Statements&... statements) const {
-    constexpr const char* label = "tilework::sparse::multiply";
+  template <class Then>
+  auto multiply(const Vector& x, const Vector& y, const Then& then) const {
     if constexpr (!is_cpu<Exec>) {
       if (has_long_rows_) {
         spmv(x, y);
-        return vec::evaluate_as(label, exec_, statements...);
+        return then();
       }
     }
-    return vec::evaluate_as(label, exec_, tilework::assign(y, sparse::product(matrix_, x)),
-                            statements...);
+    return then(tilework::assign(y, product(x)));
+  }
+
+  /// Whether `product` is the fastest way to multiply.
+  bool has_short_rows() const { return !has_long_rows_; }
+
+  template <class X>
+  auto product(const X& x) const {
+    return sparse::product(matrix_, x);
   }
 
   void copy_diagonal(const Vector& diagonal) const {
@@ -133,14 +117,14 @@ class MatrixSystem {
   }
 
  private:
-  static constexpr const char* function = "sparse::conjugate_gradient";
   static constexpr std::size_t longest_short_row = 16;
 
   void spmv(const Vector& x, const Vector& y) const {
     const Value one = 1;
     const Value zero = 0;
-    if constexpr (requires { KokkosSparse::spmv(exec_, "N", one, matrix_, x, zero, y); }) {
-      KokkosSparse::spmv(exec_, "N", one, matrix_, x, zero, y);
+    const typename Exec::execution_space& space = exec_;
+    if constexpr (requires { KokkosSparse::spmv(space, "N", one, matrix_, x, zero, y); }) {
+      KokkosSparse::spmv(space, "N", one, matrix_, x, zero, y);
     } else {  // An old Kokkos Kernels works on the default instance.
       fence(exec_, "tilework::sparse::multiply");
       KokkosSparse::spmv("N", one, matrix_, x, zero, y);
@@ -151,55 +135,6 @@ class MatrixSystem {
   Exec exec_;
   CrsMatrix matrix_;
   bool has_long_rows_ = false;
-};
-
-template <class Exec, class Operator>
-class OperatorSystem {
- public:
-  using Value = typename Operator::value_type;
-  using Vector = Column<Value, Exec>;
-  static constexpr bool has_diagonal = requires(const Operator& a) { a.diagonal(); };
-  static constexpr bool is_distributed = requires { &Operator::sum_across_ranks; };
-
-  OperatorSystem(const Exec& exec, const Operator& a) : exec_(exec), operator_(a) {}
-
-  std::size_t size() const { return operator_.size(); }
-
-  void sum_across_ranks([[maybe_unused]] std::span<double> values) const {
-    if constexpr (is_distributed) operator_.sum_across_ranks(values);
-  }
-
-  template <class... Statements>
-  auto multiply(const Vector& x, const Vector& y, const Statements&... statements) const {
-    operator_.apply(exec_, x, y);
-    return vec::evaluate_as("tilework::sparse::multiply", exec_, statements...);
-  }
-
-  void copy_diagonal(const Vector& diagonal) const {
-    tilework::evaluate(exec_, tilework::assign(diagonal, operator_.diagonal()));
-  }
-
-  /// Compares u·Av with v·Au for two fixed vectors. The three arguments are working memory.
-  std::string find_asymmetry(const Vector& u, const Vector& v, const Vector& image) const {
-    tilework::copy(exec_, generated(size(), Noise{1}), u);
-    tilework::copy(exec_, generated(size(), Noise{2}), v);
-    double sums[] = {multiply(v, image, tilework::dot(u, image)),
-                     tilework::norm2(exec_, u * image)};
-    sums[0] -= multiply(u, image, tilework::dot(v, image));
-    sum_across_ranks(sums);
-    const bool differ =
-        is_finite(sums[0] + sums[1]) && std::abs(sums[0]) > symmetry_tolerance<Value>() * sums[1];
-    return differ ? "u.Av differs from v.Au for two test vectors" : "";
-  }
-
- private:
-  Exec exec_;
-  Operator operator_;
-};
-
-template <class Exec, class A>
-struct SystemFor {
-  using type = OperatorSystem<Exec, A>;
 };
 
 template <class Exec, class A>
