@@ -2,4 +2,5 @@
 #pragma once
 
 #include <tilework/stencil/apply.hpp>
+#include <tilework/stencil/faces.hpp>
 #include <tilework/stencil/operators/laplacian.hpp>
