@@ -12,8 +12,8 @@ namespace detail {
 
 /// The number of some pixels and the sum of their values.
 struct Moments {
-  std::uint64_t pixels;
-  std::uint64_t sum;
+  std::int64_t pixels;
+  std::int64_t sum;
 
   KOKKOS_FORCEINLINE_FUNCTION Moments operator+(const Moments& other) const {
     return {pixels + other.pixels, sum + other.sum};
@@ -44,7 +44,10 @@ struct FindLevel {
 
   KOKKOS_FORCEINLINE_FUNCTION Moments moments(int first, int end) const {
     Moments total{};
-    for (int bin = first; bin < end; ++bin) total = total + Moments{counts[bin], counts[bin] * bin};
+    for (int bin = first; bin < end; ++bin) {
+      const auto count = std::int64_t(counts[bin]);
+      total = total + Moments{count, count * bin};
+    }
     return total;
   }
 
@@ -56,8 +59,9 @@ struct FindLevel {
       if (counts[bin] == 0 || dark.pixels == all.pixels) continue;
       const auto below = double(dark.pixels);
       const auto above = double(all.pixels - dark.pixels);
-      const double gap = double(all.sum - dark.sum) / above - double(dark.sum) / below;
-      found = BetterParting{}(found, {below * above * gap * gap, bin});
+      const double gap =
+          multiply_add(double(all.sum - dark.sum), below, -(double(dark.sum) * above));
+      found = BetterParting{}(found, {gap * gap / (below * above), bin});
     }
     return found;
   }

@@ -16,6 +16,18 @@ namespace tilework::image::detail {
 
 using CpuSets = DisjointSets<std::uint32_t*, Joined::in_turn>;
 
+/// Runs in a word from which on it pays to number them in registers.
+inline constexpr int many_runs = 16;
+
+/// As `std::iota`, for a `count` that fills a register.
+TILEWORK_HOST_INLINE void count_up(std::uint32_t* to, int count, std::uint32_t first) {
+  cpu::Simd<std::uint32_t> steps{};
+  for (int lane = 0; lane < paint_lanes; ++lane) steps[lane] = first + lane;
+  const std::uint32_t last = count - paint_lanes;
+  for (std::uint32_t i = 0; i < last; i += paint_lanes) cpu::store(to + i, steps + i);
+  cpu::store(to + last, steps + last);
+}
+
 /// Which of 64 nodes are roots, and how many roots come before them.
 struct RootGroup {
   static constexpr std::uint32_t size = 64;
@@ -108,7 +120,14 @@ struct alignas(cpu::line_bytes) CpuBand {
         }
         alone &= has_top;
       }
-      for (; alone != 0; alone &= alone - 1) start_set(lower.node(alone));
+      if (alone == lower.ends() && count_bits(alone) >= many_runs) {
+        const int count = count_bits(alone);
+        count_up(&lower.node(alone), count, fresh);
+        count_up(sets.parents + fresh, count, fresh);
+        fresh += count;
+      } else {
+        for (; alone != 0; alone &= alone - 1) start_set(lower.node(alone));
+      }
     }
     for (const std::uint32_t* run = spare; run != late; ++run) start_set(strip.nodes[*run]);
     end_node = fresh;
@@ -124,24 +143,31 @@ struct alignas(cpu::line_bytes) CpuBand {
     };
     use_roots(run_nodes, first_strip);
     use_roots(last.nodes, end_strip - 1);
+    const std::uint32_t* const parents = forest.sets.parents + first_node;
     for (std::uint32_t group = first_group(); group < end_group(); ++group) {
-      const std::uint32_t first = group * RootGroup::size;
-      const std::uint32_t* parents = forest.sets.parents + first;
-      forest.groups[group].roots = bits_where(lesser(end_node - first, RootGroup::size),
-                                              [&](int i) { return parents[i] == first + i; });
+      forest.groups[group].roots =
+          bits_where(group * RootGroup::size - first_node, end_node - first_node,
+                     [&](auto i) { return parents[i] == first_node + std::uint32_t(i); });
     }
   }
 
   /// Replaces each node's parent by its label. A parent in another band must be a root.
   TILEWORK_ROW_LOOP void number(const CpuForest& forest) const {
-    if (end_node == first_node) return;
     std::uint32_t* const cells = forest.sets.parents;
-    std::uint32_t next = forest.groups[first_group()].before + 1;
-    for (std::uint32_t node = first_node, first = node, end = end_node; node < end; ++node) {
-      const std::uint32_t parent = cells[node];
-      cells[node] = next;
-      next += parent == node ? 1 : 0;
-      cells[node] = parent < first ? forest.label_of(parent) : cells[parent];
+    const std::uint32_t own_first = first_node;
+    for (std::uint32_t group = first_group(); group < end_group(); ++group) {
+      const std::uint32_t first = group * RootGroup::size;
+      std::uint32_t next = forest.groups[group].before + 1;
+      if (~forest.groups[group].roots == 0) {
+        count_up(cells + first, RootGroup::size, next);
+        continue;
+      }
+      for (auto node = first, end = lesser(first + RootGroup::size, end_node); node < end; ++node) {
+        const std::uint32_t parent = cells[node];
+        cells[node] = next;
+        next += parent == node ? 1 : 0;
+        cells[node] = parent < own_first ? forest.label_of(parent) : cells[parent];
+      }
     }
   }
 

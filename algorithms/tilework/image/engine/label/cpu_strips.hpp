@@ -27,9 +27,8 @@ struct BitRows {
     const T* const pixels = in.row(lesser(y, in.height - 1));
     std::uint64_t* word = row(y);
     for (int x = 0, end = words * strip_word_pixels; x < end; x += strip_word_pixels) {
-      *word++ = stride == 1
-                    ? bits_where(width - x, [&](int i) { return (pixels + x)[i] != 0; })
-                    : bits_where(width - x, [&](int i) { return pixels[(x + i) * stride] != 0; });
+      *word++ = stride == 1 ? bits_where(x, width, [&](auto i) { return pixels[i] != 0; })
+                            : bits_where(x, width, [&](auto i) { return pixels[i * stride] != 0; });
     }
   }
 };

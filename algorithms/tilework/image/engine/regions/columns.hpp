@@ -26,20 +26,20 @@ KOKKOS_FORCEINLINE_FUNCTION void tally_piece(const Job& job, int x, int top, con
     starts |= std::uint32_t{label != above && job.is_region(label)} << i;
     above = label;
   }
-  typename Job::Tally tally{};
-  std::uint32_t region = starts == 0 ? 0 : job.labels.at(x, top + lowest_bit(starts)) - 1;
-  while (starts != 0) {
-    const int first = lowest_bit(starts);
-    const int length = 1 + lowest_bit((changes | std::uint64_t{1} << piece_rows) >> (first + 1));
-    tally.add(job.rule(region, Rect{x, top + first, 1, length}));
-    starts &= starts - 1;
-    const std::uint32_t next =
-        starts == 0 ? job.count : job.labels.at(x, top + lowest_bit(starts)) - 1;
-    if (next != region) {
-      take(region, tally);
-      tally = {};
-      region = next;
-    }
+  const auto next_region = [&]() -> std::uint32_t {
+    return starts == 0 ? job.count : job.labels.at(x, top + lowest_bit(starts)) - 1;
+  };
+  for (std::uint32_t next = next_region(); starts != 0;) {
+    const std::uint32_t region = next;
+    std::uint32_t pixels = 0;
+    do {
+      const std::uint32_t first = starts & (0 - starts);
+      const std::uint32_t later = changes & (0 - first) & ~first;
+      pixels |= (later & (0 - later)) - first;
+      starts ^= first;
+      next = next_region();
+    } while (next == region);
+    take(region, job.rule(region, Piece<true>{x, top, pixels}));
   }
 }
 

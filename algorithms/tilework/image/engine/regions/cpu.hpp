@@ -29,7 +29,13 @@ class alignas(cpu::line_bytes) TallyBand {
   void tally_rows(const Job& job) {
     constexpr std::size_t most_guests = 1 << 14;
     guests_.clear();
-    while (!is_done() && guests() < most_guests) tally_row(job, rows_.begin++);
+    for (; !is_done() && guests() < most_guests; ++rows_.begin) {
+      if (job.labels.column_stride == 1) {
+        tally_row<true>(job, rows_.begin);
+      } else {
+        tally_row<false>(job, rows_.begin);
+      }
+    }
   }
 
   void hand_over(const Job& job, Range regions) const {
@@ -44,40 +50,34 @@ class alignas(cpu::line_bytes) TallyBand {
     Tally tally;
   };
 
+  /// Of 64 pixels, those with the first label go in at once, and any others run by run.
+  template <bool IsPacked>
   TILEWORK_ROW_LOOP void tally_row(const Job job, int y) {
-    const auto* const labels = job.labels.row(y);
-    const std::int64_t stride = job.labels.column_stride;
+    const std::int64_t stride = IsPacked ? 1 : job.labels.column_stride;
     const Range owned = owned_;
-    const auto add_run = [&](int first, int end) {
-      if (!job.is_region(labels[first * stride])) return;
-      const std::uint32_t region = labels[first * stride] - 1;
-      Tally& tally = owned.holds(region) ? job.tallies[region] : guest(region);
-      tally.add(job.rule(region, Rect{first, y, end - first, 1}));
-    };
-    // Bit i stands for the step from column x + i - 1 to x + i. A run that starts in one word may
-    // end in a later one.
-    int open = 0;
-    for (int x = 1; x < job.labels.width; x += 64) {
-      const auto steps = [&](std::int64_t apart, const auto& test) {
-        const auto* const before = labels + (x - 1) * apart;
-        return bits_where(job.labels.width - x,
-                          [&](int i) { return test(before[i * apart], before[(i + 1) * apart]); });
+    const int width = job.labels.width;
+    const auto label = [row = job.labels.row(y), stride](auto x) { return row[x * stride]; };
+    for (int x = 0; x < width; x += 64) {
+      const auto add = [&](const Piece<false>& piece) {
+        if (!job.is_region(label(x + piece.first))) return;
+        const std::uint32_t region = label(x + piece.first) - 1;
+        Tally& tally = owned.holds(region) ? job.tallies[region] : guest(region);
+        tally.add(job.rule(region, piece));
       };
-      const auto where = [&](const auto& test) {
-        return stride == 1 ? steps(1, test) : steps(stride, test);
-      };
-      const std::uint64_t changes = where([](auto a, auto b) { return a != b; });
-      if (changes == 0) continue;
-      add_run(open, x + lowest_bit(changes));
-      open = x + highest_bit(changes);
-      const std::uint64_t closed = changes ^ std::uint64_t{1} << highest_bit(changes);
-      std::uint64_t starts = closed & where([](auto, auto b) { return b != 0; });
-      for (; starts != 0; starts &= starts - 1) {
-        const int first = lowest_bit(starts);
-        add_run(x + first, x + first + 1 + lowest_bit(changes >> first >> 1));
+      const std::uint64_t labelled = bits_where(x, width, [&](auto i) { return label(i) != 0; });
+      if (labelled == 0) continue;
+      const auto first = label(x + lowest_bit(labelled));
+      const std::uint64_t same = bits_where(x, width, [&](auto i) { return label(i) == first; });
+      add({x, y, same});
+      const std::uint64_t others = labelled ^ same;
+      if (others == 0) continue;
+      const std::uint64_t goes_on =
+          bits_where(x, width - 1, [&](auto i) { return label(i) == label(i + 1); }) << 1;
+      std::uint64_t lasts = others & ~(goes_on >> 1);
+      for (auto firsts = others & ~goes_on; firsts != 0; firsts &= firsts - 1, lasts &= lasts - 1) {
+        add(Piece<false>::run(x, y, lowest_bit(firsts), lowest_bit(lasts)));
       }
     }
-    add_run(open, job.labels.width);
   }
 
   Tally& guest(std::uint32_t region) {

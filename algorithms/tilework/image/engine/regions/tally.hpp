@@ -1,10 +1,9 @@
 // What is summed over the pixels of a region.
 //
 // A tally has only sums and maxima of integers, so its bits do not depend on the order in which
-// threads add to it. A rule gives the tally of one run of pixels, as `rule(region, rect)`.
+// threads add to it. A rule gives the tally of some of its pixels, as `rule(region, piece)`.
 #pragma once
 
-#include <tilework/containers/rect.hpp>
 #include <tilework/image/engine/surface.hpp>
 
 #include <cstddef>
@@ -44,13 +43,59 @@ struct Tallying {
   }
 };
 
-template <class T, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_value(const Surface<const T, 1>& values, const Rect& run,
-                                                const Visit& visit) {
-  const T* first = &values.at(run.column, run.row);
-  const std::int64_t step = run.rows == 1 ? values.column_stride : values.row_stride;
-  for (int i = 0; i < run.rows * run.columns; ++i) visit(first[i * step]);
+KOKKOS_FORCEINLINE_FUNCTION int sum_of_bit_places(std::uint64_t bits) {
+  int sum = 0;
+  TILEWORK_UNROLL_TAPS
+  for (int digit = 0; digit < 6; ++digit) {
+    const std::uint64_t without_digit =
+        ~std::uint64_t{0} / ((std::uint64_t{1} << (1 << digit)) + 1);
+    sum += count_bits(bits & ~without_digit) << digit;
+  }
+  return sum;
 }
+
+/// Some of the 64 pixels from (x, y) on, down a column or along a row.
+template <bool IsDown>
+struct Piece {
+  int x;
+  int y;
+  std::uint64_t pixels;
+  int first = lowest_bit(pixels);
+  int last = highest_bit(pixels);
+  int count = count_bits(pixels);
+  int sum_of_places = sum_of_bit_places(pixels);
+
+  /// All from `first` to `last`.
+  KOKKOS_FORCEINLINE_FUNCTION static Piece run(int x, int y, int first, int last) {
+    const int count = last + 1 - first;
+    const std::uint64_t pixels = ~std::uint64_t{0} >> (64 - count) << first;
+    return {x, y, pixels, first, last, count, count * (first + last) >> 1};
+  }
+
+  /// `visit` may get zeros too. A GPU thread has a batch of loads in flight.
+  template <class T, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_value(const Surface<const T, 1>& values,
+                                                  const Visit& visit) const {
+    const T* const start = &values.at(x, y);
+    const std::int64_t step = IsDown ? values.row_stride : values.column_stride;
+    if constexpr (IsDown) {
+      constexpr int batch = 8;
+      for (int top = first; top <= last; top += batch) {
+        const auto bits = std::uint32_t(pixels >> top);
+        T loaded[batch];
+        TILEWORK_UNROLL
+        for (int i = 0; i < batch; ++i)
+          loaded[i] = (bits >> i & 1) != 0 ? start[(top + i) * step] : T{};
+        TILEWORK_UNROLL
+        for (const T value : loaded) visit(value);
+      }
+    } else if (count == 64 && step == 1) {
+      for (int i = 0; i < 64; ++i) visit(start[i]);
+    } else {
+      for (auto rest = pixels; rest != 0; rest &= rest - 1) visit(start[lowest_bit(rest) * step]);
+    }
+  }
+};
 
 /// Area, centroid and bounding box, which each of the next three rules starts with.
 struct Shape {
@@ -58,21 +103,24 @@ struct Shape {
   /// The least column and row are kept as the greatest of their complements.
   enum Most { not_left, not_top, right, bottom, maxima };
 
-  template <class Tally>
-  KOKKOS_FORCEINLINE_FUNCTION static Tally of(const Rect& run) {
-    const std::uint32_t last_column = run.column + run.columns - 1;
-    const std::uint32_t last_row = run.row + run.rows - 1;
-    const std::uint64_t pixels = std::uint32_t(run.columns * run.rows);
-    return {{pixels, pixels * (run.column + last_column) / 2, pixels * (run.row + last_row) / 2},
-            {~std::uint32_t(run.column), ~std::uint32_t(run.row), last_column, last_row}};
+  template <class Tally, bool IsDown>
+  KOKKOS_FORCEINLINE_FUNCTION static Tally of(const Piece<IsDown>& piece) {
+    const auto column = [&](int place) -> std::uint32_t { return piece.x + (IsDown ? 0 : place); };
+    const auto row = [&](int place) -> std::uint32_t { return piece.y + (IsDown ? place : 0); };
+    const std::uint32_t count = piece.count;  // Times a coordinate, it fits 32 bits.
+    const std::uint32_t places = piece.sum_of_places;
+    return {
+        {count, count * piece.x + (IsDown ? 0 : places), count * piece.y + (IsDown ? places : 0)},
+        {~column(piece.first), ~row(piece.first), column(piece.last), row(piece.last)}};
   }
 };
 
 struct ShapeAlone {
   using Tally = detail::Tally<Shape::sums, Shape::maxima>;
 
-  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Rect& run) const {
-    return Shape::of<Tally>(run);
+  template <bool IsDown>
+  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Piece<IsDown>& piece) const {
+    return Shape::of<Tally>(piece);
   }
 };
 
@@ -83,9 +131,10 @@ struct ShapeAndSum {
 
   Surface<const T, 1> values;
 
-  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Rect& run) const {
-    auto tally = Shape::of<Tally>(run);
-    for_each_value(values, run, [&](T value) { tally.sum[Shape::sums] += std::uint64_t(value); });
+  template <bool IsDown>
+  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Piece<IsDown>& piece) const {
+    auto tally = Shape::of<Tally>(piece);
+    piece.for_each_value(values, [&](T value) { tally.sum[Shape::sums] += std::uint64_t(value); });
     return tally;
   }
 };
@@ -114,9 +163,10 @@ struct ShapeAndMagnitudes {
 
   Surface<const T, 1> values;
 
-  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Rect& run) const {
-    auto tally = Shape::of<Tally>(run);
-    for_each_value(values, run, [&](T value) {
+  template <bool IsDown>
+  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t, const Piece<IsDown>& piece) const {
+    auto tally = Shape::of<Tally>(piece);
+    piece.for_each_value(values, [&](T value) {
       const auto upper = std::uint32_t(bits_as<std::uint64_t>(double(value)) >> 32);
       const std::uint32_t magnitude = upper & ~0U >> 1;
       const std::uint32_t if_nan = is_nan(value) ? magnitude : 0;  // It counts as both infinities.
@@ -139,11 +189,13 @@ struct FixedPointSum {
   Surface<const T, 1> values;
   const Magnitudes::Tally* magnitudes;
 
-  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t region, const Rect& run) const {
+  template <bool IsDown>
+  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(std::uint32_t region,
+                                               const Piece<IsDown>& piece) const {
     Tally tally{};
     if (Magnitudes::largest(magnitudes[region]) >= Magnitudes::infinite) return tally;
     const double scale = Magnitudes::scale(magnitudes[region]);
-    for_each_value(values, run, [&](T value) {
+    piece.for_each_value(values, [&](T value) {
       const double scaled = double(value) * scale;
       const auto truncated = static_cast<std::int32_t>(scaled);
       tally.sum[whole] += truncated;
