@@ -1,8 +1,8 @@
-tilework_add_workloads(image SOURCES tilework.cpp loops.cpp references.cpp)
+tilework_add_workloads(image SOURCES tilework.cpp loops.cpp references.cpp objects.cpp patterns.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/opencv.cmake)
 if(TARGET tilework_opencv)
-  tilework_add_workloads(image_opencv SOURCES opencv.cpp LIBRARIES tilework_opencv)
+  tilework_add_workloads(image_opencv SOURCES opencv.cpp objects_opencv.cpp LIBRARIES tilework_opencv)
 endif()
 
 # NPP may be installed apart from the CUDA toolkit.
@@ -15,7 +15,7 @@ if(Kokkos_ENABLE_CUDA)
     list(APPEND npp_libraries ${NPP_${part}_LIBRARY})
   endforeach()
   if(NPP_INCLUDE_DIR AND NOT npp_libraries MATCHES NOTFOUND)
-    tilework_add_workloads(image_npp SOURCES npp.cpp LIBRARIES ${npp_libraries})
+    tilework_add_workloads(image_npp SOURCES npp.cpp objects_npp.cpp LIBRARIES ${npp_libraries})
     target_include_directories(workloads_image_npp SYSTEM PRIVATE ${NPP_INCLUDE_DIR})
   endif()
 endif()
