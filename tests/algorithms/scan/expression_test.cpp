@@ -94,6 +94,16 @@ struct Thirds {
   KOKKOS_FUNCTION double operator()(std::size_t i) const { return static_cast<double>(i % 3); }
 };
 
+TYPED_TEST(ScanInputs, MayBeGeneratedInShortAndLongTiles) {
+  for (const std::size_t length : {1, 257, 20'001, (1 << 19) + 5}) {
+    std::vector<double> expected(length);
+    for (std::size_t i = 1; i < length; ++i) expected[i] = expected[i - 1] + Thirds{}(i);
+    const auto out = to_device<TypeParam>(std::vector(length, -1.0));
+    inclusive_scan(this->exec, generated(length, Thirds{}), out);
+    EXPECT_TRUE(same(to_host(out), expected)) << length;
+  }
+}
+
 TEST(Families, ComposeIntoOneKernel) {
   using Exec = Kokkos::DefaultExecutionSpace;
   const auto x = to_device<Exec>(std::vector{1.0, 2.0, 3.0, 4.0});

@@ -33,17 +33,6 @@ struct FinalCalls {
   }
 };
 
-/// Tiles are smaller than those of arrays, since their inputs must stay cached for the final calls.
-template <GpuFamily Family, int Threads, int Items>
-struct FunctorTile {
-  static constexpr scan::TileShape shape{Threads, 0, 1};
-  static constexpr int threads = Threads;
-  static constexpr int items = Items;
-  static constexpr std::uint32_t ahead = 0;
-  static constexpr bool teams_start_in_order =
-      scan::GpuTuning<Family, int, scan::Kind::prefix>::teams_start_in_order;
-};
-
 /// Holds the one copy of the functor, to which the job points once it is on the device.
 template <GpuFamily Family, class Task, class Tile>
 struct GpuFunctorScan {
@@ -72,20 +61,18 @@ void scan_in_tiles(Call<Exec>& call, const Task& task, typename Task::Value* tot
                                              kernel);
 }
 
-/// Below this, each thread takes one index, since nothing says how costly the functor is.
-inline constexpr std::size_t least_for_long_tiles = 1 << 19;
-
 template <class Exec, class Task>
 void scan_on_gpu(Call<Exec>& call, const Task& task, typename Task::Value* total) {
   constexpr GpuFamily family = family_of<Exec>;
   constexpr int bytes = sizeof(typename Task::Value);
   constexpr int threads = bytes > 64 ? 128 : 256;
-  // Measured on an H100. An odd number keeps lanes on different banks of shared memory.
+  // Measured on an H100. Tiles are smaller than those of arrays, since their inputs must stay
+  // cached for the final calls. An odd number keeps lanes on different banks of shared memory.
   constexpr int items = (std::clamp(60 / bytes, 1, 15) - 1) | 1;
-  if (task.box.size < least_for_long_tiles) {
-    parallel::scan_in_tiles<FunctorTile<family, threads, 1>>(call, task, total);
+  if (task.box.size < scan::least_for_long_tiles) {
+    parallel::scan_in_tiles<scan::FunctorTile<family, threads, 1>>(call, task, total);
   } else {
-    parallel::scan_in_tiles<FunctorTile<family, threads, items>>(call, task, total);
+    parallel::scan_in_tiles<scan::FunctorTile<family, threads, items>>(call, task, total);
   }
 }
 

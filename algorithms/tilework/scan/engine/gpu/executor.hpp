@@ -139,9 +139,8 @@ TileStates<State> states_for(Call<Exec>& call, std::size_t tiles) {
   return states;
 }
 
-template <class Exec, class Job>
-void run_on_gpu(Call<Exec>& call, const Job& job) {
-  using Kernel = GpuScan<family_of<Exec>, Job>;
+template <class Kernel, class Exec, class Job>
+void launch_tiles(Call<Exec>& call, const Job& job) {
   constexpr int tile_items = Kernel::tile_items;
   using Value = typename Job::Value;
   const auto address = reinterpret_cast<std::uintptr_t>(packed_as<Value>(job.source));
@@ -153,6 +152,17 @@ void run_on_gpu(Call<Exec>& call, const Job& job) {
   const Kernel kernel{job, states_for<typename Job::State>(call, tiles), skew};
   launch_teams<Kernel::Tuning::threads, Kernel::resident>(call.exec(), call.label(),
                                                           static_cast<int>(tiles), kernel);
+}
+
+template <class Exec, class Job>
+void run_on_gpu(Call<Exec>& call, const Job& job) {
+  constexpr GpuFamily family = family_of<Exec>;
+  if constexpr (Job::kind == Kind::prefix && !InMemory<decltype(job.source)>) {
+    using Short = FunctorTile<family, GpuScan<family, Job>::Tuning::threads, 1>;
+    if (job.size < least_for_long_tiles)
+      return launch_tiles<GpuScan<family, Job, Short>>(call, job);
+  }
+  launch_tiles<GpuScan<family, Job>>(call, job);
 }
 
 }  // namespace tilework::detail::scan

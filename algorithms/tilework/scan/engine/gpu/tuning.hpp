@@ -75,4 +75,18 @@ struct GpuTuning {
   static constexpr bool teams_start_in_order = Family == GpuFamily::nvidia;
 };
 
+/// A tile of values that are computed, and so cannot be fetched ahead.
+template <GpuFamily Family, int Threads, int Items>
+struct FunctorTile {
+  static constexpr TileShape shape{Threads, 0, 1};
+  static constexpr int threads = Threads;
+  static constexpr int items = Items;
+  static constexpr std::uint32_t ahead = 0;
+  static constexpr bool teams_start_in_order =
+      GpuTuning<Family, int, Kind::prefix>::teams_start_in_order;
+};
+
+/// Below this, each thread computes one value, since nothing says how costly that is.
+inline constexpr std::size_t least_for_long_tiles = 1 << 19;
+
 }  // namespace tilework::detail::scan
