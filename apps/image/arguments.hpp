@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace tilework::apps {
 
@@ -25,15 +26,29 @@ class Arguments {
   explicit Arguments(std::optional<std::string> text) : rest_(std::move(text)) {}
 
   template <class T>
-  T number(const std::string& name, T least, T most, std::optional<T> fallback = std::nullopt) {
+  T number(const std::string& name, T least, T most, std::optional<T> fallback = std::nullopt,
+           char end = ',') {
     if (!rest_ && fallback) return *fallback;
-    const std::string text = take(name, rest_.value_or("").find(','));
+    const std::string text = take(name, rest_.value_or("").find(end));
     const std::optional<T> value = parse<T>(text);
     if (value && *value >= least && *value <= most) return *value;
     throw std::invalid_argument(name + " is '" + text + "', but must be a " +
                                 (std::is_integral_v<T> ? "whole " : "") + "number from " +
                                 std::to_string(std::llround(least)) + " to " +
                                 std::to_string(std::llround(most)));
+  }
+
+  /// The position of the argument among `words`.
+  std::size_t choice(const std::string& name, const std::vector<std::string>& words,
+                     std::size_t fallback) {
+    if (!rest_) return fallback;
+    const std::string text = take(name, rest_->find(','));
+    std::string all;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (words[i] == text) return i;
+      all += (i == 0 ? "" : i + 1 < words.size() ? ", " : " or ") + words[i];
+    }
+    throw std::invalid_argument(name + " is '" + text + "', but must be " + all);
   }
 
   /// The side of a window. The library refuses an even one.

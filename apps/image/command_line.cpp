@@ -12,9 +12,12 @@ std::optional<int> CommandLine::parse(int argc, char** argv,
                                       const std::string& steps_help) {
   CLI::App app("Applies steps to an image, one after another.", "tilework-image");
   app.footer(steps_help);
-  app.add_option("in", input, "A PNG, JPEG, PGM or PPM file")->required();
-  app.add_option("out", output, "A .png, .pgm, .ppm or .pnm file")->required();
+  app.add_option("in", input, "A PNG, JPEG, TIFF, PGM or PPM file")->required();
+  app.add_option("out", output, "A .png, .tif, .tiff, .pgm, .ppm or .pnm file")->required();
   app.add_option("step", steps, "As listed below; with none, the file is converted");
+  app.add_option("--regions", regions,
+                 "A CSV file for the measurements of what the step label finds");
+  app.add_flag("--compress", is_compressed, "Write a TIFF with Deflate");
   app.add_option("--border", border, "What lies outside the image")
       ->check(CLI::IsMember(borders))
       ->capture_default_str();

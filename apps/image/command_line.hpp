@@ -11,6 +11,8 @@ struct CommandLine {
   std::string input;
   std::string output;
   std::vector<std::string> steps;
+  std::optional<std::string> regions;
+  bool is_compressed = false;
   std::string border = "replicate";
   std::string backend;
 

@@ -11,6 +11,7 @@
 #include "steps/filters.hpp"
 #include "steps/flow.hpp"
 #include "steps/harris.hpp"
+#include "steps/objects.hpp"
 #include "steps/pyramid.hpp"
 #include "steps/stereo.hpp"
 
@@ -55,7 +56,8 @@ struct StepList {
   }
 };
 
-using AllSteps = StepList<Grey, Gaussian, Box, Median, Erode, Dilate, Equalize, PyrDown, Canny,
-                          Edges, Harris, Diffusion, Demosaic, Stereo, Flow, Pyramid>;
+using AllSteps =
+    StepList<Grey, Gaussian, Box, Median, Erode, Dilate, Equalize, PyrDown, Resize, Threshold, Otsu,
+             Label, Canny, Edges, Harris, Diffusion, Demosaic, Stereo, Flow, Pyramid>;
 
 }  // namespace tilework::apps

@@ -12,8 +12,8 @@ namespace tilework::io::detail {
 Raster decode_png(std::FILE* file);
 Raster decode_jpeg(std::FILE* file);
 Raster decode_pnm(std::FILE* file);
-Raster decode_tiff(std::FILE* file);
-std::vector<Raster> decode_tiff_volume(std::FILE* file);
+Raster decode_tiff(std::FILE* file, const Threads& threads);
+std::vector<Raster> decode_tiff_volume(std::FILE* file, const Threads& threads);
 
 std::string encode_png(const Raster& raster);
 /// `channels` is 1 for PGM and 3 for PPM, which repeats a grey value.
@@ -37,9 +37,6 @@ void require_within_limits(const RasterShape& shape);
 
 /// Refuses a page of another shape or depth than the first.
 void require_like_first(std::span<const Raster> pages, std::size_t index);
-
-/// For memory that is yet untouched. Faults on small pages take longer than reading a cached file.
-void prefer_huge_pages(void* memory, std::size_t bytes);
 
 /// A raster without rows yet. Its memory is reserved but untouched, so a short file with a
 /// boastful header costs nothing.

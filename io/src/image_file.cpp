@@ -21,8 +21,8 @@ int first_byte(std::FILE* file) {
 
 bool may_be_tiff(std::FILE* file) { return first_byte(file) == 'I' || first_byte(file) == 'M'; }
 
-Raster decode(std::FILE* file) {
-  if (may_be_tiff(file)) return detail::decode_tiff(file);
+Raster decode(std::FILE* file, const Threads& threads) {
+  if (may_be_tiff(file)) return detail::decode_tiff(file, threads);
   switch (first_byte(file)) {
     case 0x89:
       return detail::decode_png(file);
@@ -37,10 +37,10 @@ Raster decode(std::FILE* file) {
   }
 }
 
-std::vector<Raster> decode_volume(std::FILE* file) {
-  if (may_be_tiff(file)) return detail::decode_tiff_volume(file);
+std::vector<Raster> decode_volume(std::FILE* file, const Threads& threads) {
+  if (may_be_tiff(file)) return detail::decode_tiff_volume(file, threads);
   std::vector<Raster> pages;
-  pages.push_back(decode(file));
+  pages.push_back(decode(file, threads));
   return pages;
 }
 
@@ -99,12 +99,12 @@ struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
 
-template <class Decoded>
-Decoded read_file(const std::filesystem::path& path, Decoded (*decoder)(std::FILE*)) {
+template <class Decoder>
+auto read_file(const std::filesystem::path& path, const Decoder& decoder, const Threads& threads) {
   return naming_the_file(path, [&] {
     const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
     if (!file) throw std::system_error(errno, std::generic_category(), "cannot open");
-    return decoder(file.get());
+    return decoder(file.get(), threads);
   });
 }
 
@@ -116,10 +116,12 @@ std::string encode_for(const std::filesystem::path& path, std::span<const Raster
 
 }  // namespace
 
-Raster read_image(const std::filesystem::path& path) { return read_file(path, decode); }
+Raster read_image(const std::filesystem::path& path, const Threads& threads) {
+  return read_file(path, decode, threads);
+}
 
-std::vector<Raster> read_volume(const std::filesystem::path& path) {
-  return read_file(path, decode_volume);
+std::vector<Raster> read_volume(const std::filesystem::path& path, const Threads& threads) {
+  return read_file(path, decode_volume, threads);
 }
 
 std::string encode_image(const std::filesystem::path& path, const Raster& raster,

@@ -8,8 +8,12 @@ namespace tilework::io::detail {
 constexpr const char* no_tiff =
     "this build has no TIFF support; install libtiff 4.5 or later and build again";
 
-Raster decode_tiff(std::FILE* /*file*/) { throw std::runtime_error(no_tiff); }
-std::vector<Raster> decode_tiff_volume(std::FILE* /*file*/) { throw std::runtime_error(no_tiff); }
+Raster decode_tiff(std::FILE* /*file*/, const Threads& /*threads*/) {
+  throw std::runtime_error(no_tiff);
+}
+std::vector<Raster> decode_tiff_volume(std::FILE* /*file*/, const Threads& /*threads*/) {
+  throw std::runtime_error(no_tiff);
+}
 std::string encode_tiff(std::span<const Raster> /*pages*/, const TiffOptions& /*options*/) {
   throw std::runtime_error(no_tiff);
 }

@@ -1,10 +1,7 @@
 // What all codecs share: the limits and the memory of a raster, and the words for its shape.
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 #include "codecs.hpp"
@@ -53,23 +50,12 @@ void require_like_first(std::span<const Raster> pages, std::size_t index) {
                            describe_fully(page) + ", but page 1 has " + describe_fully(first));
 }
 
-void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = 2 << 20;
-  if (std::align(huge_page, huge_page, memory, bytes) == nullptr) return;
-  madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
-}
-
 Raster start_raster(const RasterShape& shape, bool sixteen_bits) {
   require_within_limits(shape);
   Raster raster{shape, {}};
   if (sixteen_bits) raster.samples = std::vector<std::uint16_t>();
-  const auto reserve = [&]<class Sample>(std::vector<Sample>& all) {
-    all.reserve(shape.rows * shape.columns * shape.channels);
-    prefer_huge_pages(all.data(), all.capacity() * sizeof(Sample));
-  };
-  std::visit(reserve, raster.samples);
+  std::visit([&](auto& all) { all.reserve(shape.rows * shape.columns * shape.channels); },
+             raster.samples);
   return raster;
 }
 

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <thread>
 #include <tilework/io/volume.hpp>
 
 #include "image_files.hpp"
@@ -136,6 +137,28 @@ TEST_F(TiffFiles, AreReadHoweverTheyAreStored) {
       }
     }
   }
+}
+
+TEST_F(TiffFiles, ThreadsGiveTheSamePagesAndErrors) {
+  int runs = 0;
+  const io::Threads five{5, [&](const std::function<void(int)>& work) {
+                           ++runs;
+                           std::vector<std::jthread> threads(5);
+                           for (int i = 0; i < 5; ++i) threads[i] = std::jthread(work, i);
+                         }};
+  std::vector pages(2, noise<Words>({150, 301, 4}));
+  std::ranges::reverse(std::get<Words>(pages[1].samples));
+  for (const std::size_t tile_side : {0, 48}) {
+    io::write_volume(folder / "a.tif", pages, {true, tile_side});
+    EXPECT_EQ(io::read_volume(folder / "a.tif", five), pages);
+    EXPECT_EQ(io::read_volume(folder / "a.tif", io::threads_of(Kokkos::DefaultExecutionSpace{})),
+              pages);
+  }
+  EXPECT_EQ(runs, 4);
+  std::string bytes = folder.read("a.tif");
+  bytes[bytes.size() * 3 / 4] ^= 1;
+  EXPECT_THAT([&] { io::read_volume(folder.write("a.tif", bytes), five); },
+              testing::ThrowsMessage<io::FileError>(testing::HasSubstr("page 2: bad TIFF")));
 }
 
 TEST_F(TiffFiles, AreReadFromAPipe) {

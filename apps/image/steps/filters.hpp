@@ -7,31 +7,45 @@
 namespace tilework::apps {
 
 /// A step that applies `op` to every channel.
-template <class Op, int Shrink = 1>
+template <class Op>
 struct Filter {
   Op op;
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    picture.filter(op, Shrink);
+    picture.filter(op);
   }
 };
 
-struct Gaussian : Filter<decltype(image::gaussian(1))> {
+/// The same for an `op` that averages, and whose result is `Shrink` times smaller.
+template <class Op, int Shrink = 1>
+struct Average {
+  Op op;
+
+  template <class Exec>
+  void operator()(Picture<Exec>& picture) const {
+    picture.average_each([&]<class In>(const In& plane) {
+      return picture.template filtered<typename In::scalar_type>(plane, op, Shrink);
+    });
+  }
+};
+
+struct Gaussian : Average<decltype(image::gaussian(1))> {
   static constexpr StepInfo info{"gaussian:SIZE[,SIGMA]",
                                  "Gaussian blur; SIGMA suits SIZE unless given"};
   explicit Gaussian(Arguments& arguments) : Gaussian(arguments.size(), arguments) {}
   Gaussian(int size, Arguments& rest)
-      : Filter{image::gaussian(size, rest.number<double>("SIGMA", 0, 65535, 0))} {}
+      : Average{image::gaussian(size, rest.number<double>("SIGMA", 0, 65535, 0))} {}
 };
 
-struct Box : Filter<decltype(image::box(1))> {
+struct Box : Average<decltype(image::box(1))> {
   static constexpr StepInfo info{"box:SIZE", "The mean of a square"};
-  explicit Box(Arguments& arguments) : Filter{image::box(arguments.size())} {}
+  explicit Box(Arguments& arguments) : Average{image::box(arguments.size())} {}
 };
 
 struct Median : Filter<decltype(image::median(3))> {
-  static constexpr StepInfo info{"median:SIZE", "The median of a square of 3 or 5"};
+  static constexpr StepInfo info{"median:SIZE",
+                                 "The median of a square up to 31, or 7 for 16 bits"};
   explicit Median(Arguments& arguments) : Filter{image::median(arguments.size())} {}
 };
 
@@ -45,9 +59,32 @@ struct Dilate : Filter<decltype(image::dilate(1))> {
   explicit Dilate(Arguments& arguments) : Filter{image::dilate(arguments.size())} {}
 };
 
-struct PyrDown : Filter<decltype(image::pyr_down()), 2> {
+struct PyrDown : Average<decltype(image::pyr_down()), 2> {
   static constexpr StepInfo info{"pyr_down", "Blur and halve"};
-  explicit PyrDown(Arguments& /*arguments*/) : Filter{image::pyr_down()} {}
+  explicit PyrDown(Arguments& /*arguments*/) : Average{image::pyr_down()} {}
+};
+
+struct Resize {
+  static constexpr StepInfo info{"resize:WxH[,METHOD]",
+                                 "Another size, by nearest, linear (the default) or area"};
+  int columns;
+  int rows;
+  image::Interpolation method;
+
+  // The words are in the order of image::Interpolation.
+  explicit Resize(Arguments& arguments)
+      : columns(arguments.number<int>("W", 1, io::max_image_side, std::nullopt, 'x')),
+        rows(arguments.number<int>("H", 1, io::max_image_side)),
+        method(image::Interpolation(arguments.choice("METHOD", {"nearest", "linear", "area"}, 1))) {
+    if (std::size_t(columns) * rows <= io::max_image_pixels) return;
+    throw std::invalid_argument("an image may have at most " +
+                                std::to_string(io::max_image_pixels) + " pixels");
+  }
+
+  template <class Exec>
+  void operator()(Picture<Exec>& picture) const {
+    picture.resize(rows, columns, method);
+  }
 };
 
 struct Grey {

@@ -21,7 +21,7 @@ struct Pyramid {
       rows = half(rows);
       stacked_rows += rows;
     }
-    picture.replace_each([&]<class In>(const In& plane) {
+    picture.average_each([&]<class In>(const In& plane) {
       In sheet(picture.exec, std::max(plane.rows(), stacked_rows),
                plane.columns() + half(plane.columns()));
       sheet.subrect(0, 0, plane.rows(), plane.columns()).copy_from(picture.exec, plane);

@@ -1,11 +1,11 @@
 // Gives libtiff the bytes of a file or of memory, and collects its complaints.
 #include "file.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
-#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -18,7 +18,7 @@ TiffFile& file_of(void* self) { return *static_cast<TiffFile*>(self); }
 
 TiffFile::TiffFile(std::FILE* file) {
   if (std::ftell(file) >= 0 && std::fseek(file, 0, SEEK_END) == 0) {
-    file_ = file;
+    descriptor_ = fileno(file);
     size_ = std::ftell(file);
   } else {
     memory_ = read_to_end(file);
@@ -35,9 +35,14 @@ TiffFile::TiffFile(std::FILE* file) {
   open("rc");  // Without c, libtiff would chop a large strip into many small reads.
 }
 
+TiffFile::TiffFile(const TiffFile& origin, std::uint64_t directory)
+    : descriptor_(origin.descriptor_), source_(origin.source_), size_(origin.size_) {
+  open("rc");
+  require(TIFFSetSubDirectory(handle(), directory) != 0);
+}
+
 TiffFile::TiffFile(bool is_big, std::size_t expected_bytes) {
   memory_.reserve(expected_bytes);
-  prefer_huge_pages(memory_.data(), memory_.capacity());
   open(is_big ? "w8" : "w");
 }
 
@@ -49,15 +54,9 @@ void TiffFile::open(const char* mode) {
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
   const auto keep_open = [](thandle_t /*self*/) { return 0; };
   const auto size = [](thandle_t self) -> toff_t { return file_of(self).size_; };
-  tiff_ = TIFFClientOpenExt("the file", mode, this, read, write, seek, keep_open, size, nullptr,
-                            nullptr, options.get());
-  // No destructor follows a constructor that throws.
-  if (ran_out_of_bytes_) close();
+  tiff_.reset(TIFFClientOpenExt("the file", mode, this, read, write, seek, keep_open, size, nullptr,
+                                nullptr, options.get()));
   require(tiff_ != nullptr);
-}
-
-void TiffFile::close() {
-  if (tiff_ != nullptr) TIFFClose(std::exchange(tiff_, nullptr));
 }
 
 // libtiff passes over a tag that lies beyond the end, even a palette.
@@ -69,7 +68,7 @@ void TiffFile::require(bool succeeded) {
 }
 
 std::string TiffFile::take_bytes() {
-  close();
+  tiff_.reset();
   return std::move(memory_);
 }
 
@@ -79,12 +78,17 @@ tmsize_t TiffFile::read(thandle_t self, void* to, tmsize_t wanted) {
   const std::size_t count = std::min<std::uint64_t>(wanted, file.size_ - start);
   file.ran_out_of_bytes_ |= std::cmp_less(count, wanted);
   file.position_ += count;
-  if (file.file_ == nullptr) {
-    std::memcpy(to, file.memory_.data() + start, count);
-  } else if (std::fseek(file.file_, static_cast<long>(start), SEEK_SET) != 0 ||
-             std::fread(to, 1, count, file.file_) != count) {
-    file.complaint_ = "cannot read: " + std::generic_category().message(errno);
-    return -1;
+  if (file.descriptor_ < 0)
+    return tmsize_t(file.source_->copy(static_cast<char*>(to), count, start));
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t more =
+        pread(file.descriptor_, static_cast<char*>(to) + done, count - done, off_t(start + done));
+    if (more <= 0) {
+      file.complaint_ =
+          more == 0 ? cut_off : "cannot read: " + std::generic_category().message(errno);
+      return -1;
+    }
+    done += more;
   }
   return static_cast<tmsize_t>(count);
 }

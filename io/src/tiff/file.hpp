@@ -4,6 +4,7 @@
 #include <tiffio.h>
 
 #include <cstdarg>
+#include <memory>
 
 #include "../codecs.hpp"
 
@@ -14,19 +15,21 @@ class TiffFile {
  public:
   /// Reads `file`, which may be a pipe, and starts at its first directory.
   explicit TiffFile(std::FILE* file);
+  /// Reads the same bytes on another thread, from the directory at this offset. `origin` must
+  /// outlive it.
+  TiffFile(const TiffFile& origin, std::uint64_t directory);
   /// Writes into memory. `is_big` chooses BigTIFF.
   TiffFile(bool is_big, std::size_t expected_bytes);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
-  ~TiffFile() { close(); }
 
-  TIFF* handle() const { return tiff_; }
+  TIFF* handle() const { return tiff_.get(); }
   std::uint64_t size() const { return size_; }
 
   /// A tag of the current directory that holds one value, or else its default.
   template <class T>
   T field(std::uint32_t tag, T fallback = {}) const {
-    TIFFGetFieldDefaulted(tiff_, tag, &fallback);
+    TIFFGetFieldDefaulted(handle(), tag, &fallback);
     return fallback;
   }
 
@@ -41,7 +44,6 @@ class TiffFile {
 
  private:
   void open(const char* mode);
-  void close();
 
   static tmsize_t read(thandle_t self, void* to, tmsize_t wanted);
   static tmsize_t write(thandle_t self, void* from, tmsize_t count);
@@ -50,13 +52,14 @@ class TiffFile {
   static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
                         va_list list);
 
-  std::FILE* file_ = nullptr;  // null if the bytes are in memory
+  int descriptor_ = -1;  // none if the bytes are in memory
   std::string memory_;
+  const std::string* source_ = &memory_;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
   bool ran_out_of_bytes_ = false;
   std::string complaint_;
-  TIFF* tiff_ = nullptr;
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };
 
 }  // namespace tilework::io::detail

@@ -145,9 +145,9 @@ TiffPage describe_page(const TiffFile& file) {
   return page;
 }
 
-Raster read_page(TiffFile& file) {
+Raster read_page(TiffFile& file, const Threads& threads) {
   const TiffPage page = describe_page(file);
-  Raster raster = read_samples(file, page);
+  Raster raster = read_samples(file, page, threads);
   if (page.photometric == PHOTOMETRIC_PALETTE) {
     raster = apply_palette(file, page, raster);
   } else {

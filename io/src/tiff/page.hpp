@@ -19,9 +19,9 @@ struct TiffPage : RasterShape {
 TiffPage describe_page(const TiffFile& file);
 
 /// The samples as they are stored, interleaved, and each in 8 or 16 bits.
-Raster read_samples(TiffFile& file, const TiffPage& page);
+Raster read_samples(TiffFile& file, const TiffPage& page, const Threads& threads);
 
 /// The current directory as grey or RGB with plain alpha, upright.
-Raster read_page(TiffFile& file);
+Raster read_page(TiffFile& file, const Threads& threads);
 
 }  // namespace tilework::io::detail

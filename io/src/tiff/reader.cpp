@@ -37,7 +37,7 @@ void require_memory_for(std::size_t pages, const TiffPage& each) {
                            " do not fit in memory");
 }
 
-std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume) {
+std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume, const Threads& threads) {
   TiffFile file(bytes);
   const std::size_t count = count_pages(file);
   std::vector<Raster> pages;
@@ -53,7 +53,7 @@ std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume) {
       if (count > 1) require_memory_for(count, first);
     }
     try {
-      pages.push_back(read_page(file));
+      pages.push_back(read_page(file, threads));
     } catch (const std::runtime_error& error) {
       if (count == 1) throw;
       throw std::runtime_error("page " + std::to_string(pages.size() + 1) + ": " + error.what());
@@ -65,8 +65,12 @@ std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume) {
 
 }  // namespace
 
-Raster decode_tiff(std::FILE* file) { return std::move(read_pages(file, false).front()); }
+Raster decode_tiff(std::FILE* file, const Threads& threads) {
+  return std::move(read_pages(file, false, threads).front());
+}
 
-std::vector<Raster> decode_tiff_volume(std::FILE* file) { return read_pages(file, true); }
+std::vector<Raster> decode_tiff_volume(std::FILE* file, const Threads& threads) {
+  return read_pages(file, true, threads);
+}
 
 }  // namespace tilework::io::detail

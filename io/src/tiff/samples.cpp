@@ -1,6 +1,7 @@
 // Decodes the strips or tiles of a page, and puts their samples in place.
 #include <algorithm>
 #include <cstring>
+#include <exception>
 
 #include "page.hpp"
 
@@ -24,29 +25,39 @@ class SampleReader {
         piece_(piece_shape()),
         row_bytes_((piece_.columns * piece_.channels * page.bits + 7) / 8) {
     require_within_limits(piece_);
+    down_ = (page.rows + piece_.rows - 1) / piece_.rows;
+    across_ = (page.columns + piece_.columns - 1) / piece_.columns;
   }
 
-  Raster read() {
-    for_each_piece([&](const Piece& piece) { require_present(piece); });
-    Raster raster = start_raster(page_, page_.bits > 8);
+  std::size_t piece_count() const { return page_.channels / piece_.channels * down_ * across_; }
+
+  void require_present(std::size_t index) const {
+    const Piece piece = piece_at(index);
+    const std::uint64_t offset = TIFFGetStrileOffset(file_.handle(), piece.index);
+    if (offset >= file_.size()) throw std::runtime_error(std::string("bad TIFF: ") + cut_off);
+    if (offset == 0 || TIFFGetStrileByteCount(file_.handle(), piece.index) == 0) {
+      throw std::runtime_error("bad TIFF: the pixels at column " + std::to_string(piece.column) +
+                               " and row " + std::to_string(piece.row) + " are missing");
+    }
+  }
+
+  /// The raster grows if it lacks the piece's rows.
+  void read(std::size_t index, Raster& raster) {
+    const Piece piece = piece_at(index);
+    const std::size_t rows = std::min(piece_.rows, page_.rows - piece.row);
     const bool is_in_order = !is_tiled_ && piece_.channels == page_.channels && page_.bits % 8 == 0;
-    for_each_piece([&](const Piece& piece) {
-      const std::size_t rows = std::min(piece_.rows, page_.rows - piece.row);
-      if (is_in_order) {
-        decode(piece, rows, [&](std::size_t count) {
-          row_to_fill(raster, piece.row + count - 1);
-          return row_to_fill(raster, piece.row);
-        });
-        return;
-      }
-      decode(piece, is_tiled_ ? piece_.rows : rows, [&](std::size_t count) {
-        buffer_.resize(std::max(buffer_.size(), count * row_bytes_));
-        return buffer_.data();
+    if (is_in_order) {
+      return decode(piece, rows, [&](std::size_t count) {
+        row_to_fill(raster, piece.row + count - 1);
+        return row_to_fill(raster, piece.row);
       });
-      row_to_fill(raster, piece.row + rows - 1);
-      std::visit([&](auto& samples) { place(piece, rows, samples.data()); }, raster.samples);
+    }
+    decode(piece, is_tiled_ ? piece_.rows : rows, [&](std::size_t count) {
+      buffer_.resize(std::max(buffer_.size(), count * row_bytes_));
+      return buffer_.data();
     });
-    return raster;
+    row_to_fill(raster, piece.row + rows - 1);
+    std::visit([&](auto& samples) { place(piece, rows, samples.data()); }, raster.samples);
   }
 
  private:
@@ -59,26 +70,9 @@ class SampleReader {
     return {std::min(extent(TIFFTAG_ROWSPERSTRIP), page_.rows), page_.columns, channels};
   }
 
-  // In the order in which TIFF numbers them.
-  template <class Visit>
-  void for_each_piece(const Visit& visit) const {
-    std::uint32_t index = 0;
-    for (std::size_t channel = 0; channel < page_.channels; channel += piece_.channels) {
-      for (std::size_t row = 0; row < page_.rows; row += piece_.rows) {
-        for (std::size_t column = 0; column < page_.columns; column += piece_.columns) {
-          visit(Piece{index++, row, column, channel});
-        }
-      }
-    }
-  }
-
-  void require_present(const Piece& piece) const {
-    const std::uint64_t offset = TIFFGetStrileOffset(file_.handle(), piece.index);
-    if (offset >= file_.size()) throw std::runtime_error(std::string("bad TIFF: ") + cut_off);
-    if (offset == 0 || TIFFGetStrileByteCount(file_.handle(), piece.index) == 0) {
-      throw std::runtime_error("bad TIFF: the pixels at column " + std::to_string(piece.column) +
-                               " and row " + std::to_string(piece.row) + " are missing");
-    }
+  Piece piece_at(std::size_t index) const {
+    return {static_cast<std::uint32_t>(index), index / across_ % down_ * piece_.rows,
+            index % across_ * piece_.columns, index / across_ / down_};
   }
 
   // Decodes the first `rows` into `memory_for(rows)`. The start of a large piece is tried first, so
@@ -131,13 +125,56 @@ class SampleReader {
   bool is_tiled_;
   RasterShape piece_;
   std::size_t row_bytes_;
+  std::size_t down_ = 0;
+  std::size_t across_ = 0;
   std::vector<unsigned char> buffer_;
 };
 
+// Threads need the whole raster at once, so the file must be long enough to vouch for its size.
+bool is_worth_threads(const TiffFile& file, const TiffPage& page) {
+  constexpr std::size_t least_bytes = 1 << 17;
+  constexpr std::size_t most_credible_compression = 256;
+  return file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE &&
+         page.bytes() >= least_bytes && page.bytes() / most_credible_compression <= file.size();
+}
+
+// libtiff's decoders keep their state in the handle, so each share of the pieces opens its own.
+void read_on_threads(const TiffFile& file, const Threads& threads, std::size_t pieces,
+                     Raster& raster) {
+  row_to_fill(raster, raster.rows - 1);
+  const std::uint64_t directory = TIFFCurrentDirOffset(file.handle());
+  const std::size_t shares = std::min<std::size_t>(threads.count, pieces);
+  std::vector<std::exception_ptr> errors(shares);
+  threads.run([&](std::size_t share) {
+    if (share >= shares) return;
+    try {
+      TiffFile own(file, directory);
+      SampleReader reader(own, describe_page(own));
+      for (std::size_t i = pieces * share / shares; i < pieces * (share + 1) / shares; ++i) {
+        reader.read(i, raster);
+      }
+    } catch (...) {
+      errors[share] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
+}
+
 }  // namespace
 
-Raster read_samples(TiffFile& file, const TiffPage& page) {
-  return SampleReader(file, page).read();
+Raster read_samples(TiffFile& file, const TiffPage& page, const Threads& threads) {
+  SampleReader reader(file, page);
+  const std::size_t pieces = reader.piece_count();
+  for (std::size_t i = 0; i < pieces; ++i) reader.require_present(i);
+  Raster raster = start_raster(page, page.bits > 8);
+  if (threads.count > 1 && pieces > 1 && is_worth_threads(file, page)) {
+    read_on_threads(file, threads, pieces, raster);
+  } else {
+    for (std::size_t i = 0; i < pieces; ++i) reader.read(i, raster);
+  }
+  return raster;
 }
 
 }  // namespace tilework::io::detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <tilework/io/files.hpp>
@@ -39,15 +40,22 @@ struct TiffOptions {
   std::size_t tile_side = 0;  ///< a multiple of 16, or 0 for strips
 };
 
+/// Threads that the caller lends, to decode the strips or tiles of a compressed TIFF. `run(work)`
+/// calls `work(i)` for each i below `count`, and returns when all have.
+struct Threads {
+  int count = 1;
+  std::function<void(const std::function<void(int)>&)> run;
+};
+
 /// Reads a PNG, JPEG, TIFF, PGM or PPM file, whatever its name. Palettes are looked up,
 /// transparency becomes an alpha channel, and other depths are scaled to the full range of 8 or 16
 /// bits. A JPEG or TIFF is turned upright as its tag says. Throws FileError, also for a TIFF of
 /// several pages.
-Raster read_image(const std::filesystem::path& path);
+Raster read_image(const std::filesystem::path& path, const Threads& threads = {});
 
 /// The same for each page of a TIFF, without its thumbnails; another format is one page. Throws
 /// FileError unless the pages have one shape and depth, and lie along one axis.
-std::vector<Raster> read_volume(const std::filesystem::path& path);
+std::vector<Raster> read_volume(const std::filesystem::path& path, const Threads& threads = {});
 
 /// Writes the format that the extension names (.png, .tif, .tiff, .pgm, .ppm or .pnm) through
 /// replace_file. Throws FileError, also where the format would lose a channel.

@@ -30,7 +30,7 @@ auto page_of(const View& volume, std::size_t page) {
 /// `exec`. Throws FileError, also for another depth or more channels; read_volume takes any.
 template <FileSample T, class Exec>
 detail::PackedVolume<T, Exec> load_volume(const Exec& exec, const std::filesystem::path& path) {
-  const std::vector<Raster> pages = read_volume(path);
+  const std::vector<Raster> pages = read_volume(path, threads_of(exec));
   detail::require_samples(path, pages[0], 1, 8 * sizeof(T));
   auto volume = detail::allocate_volume<T>(exec, pages.size(), pages[0]);
   for (std::size_t page = 0; page < pages.size(); ++page) {

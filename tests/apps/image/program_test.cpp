@@ -40,6 +40,8 @@ Raster noise(int rows, int columns, int channels) {
   return render<T>(rows, columns, channels, [&](int, int, int) { return T(random()); });
 }
 
+Raster grey_row(const std::vector<std::uint8_t>& row) { return {{1, row.size(), 1}, row}; }
+
 double waves(double y, double x) {
   return 128 + 40 * std::sin(x / 9 + std::sin(y / 13)) + 40 * std::cos(y / 7 + x / 31) +
          20 * std::sin(x / 2.3) * std::cos(y / 2.9);
@@ -66,9 +68,10 @@ struct TileworkImage : testing::Test {
   }
 
   Raster apply(const Raster& input, const std::string& steps) const {
-    io::write_image(folder / "in.pnm", input);
-    EXPECT_EQ(run("in.pnm out.pnm " + steps), 0) << folder.read("log");
-    return io::read_image(folder / "out.pnm");
+    const std::string extension = input.channels % 2 == 0 ? ".png" : ".pnm";
+    io::write_image(folder / ("in" + extension), input);
+    EXPECT_EQ(run("in" + extension + " out" + extension + " " + steps), 0) << folder.read("log");
+    return io::read_image(folder / ("out" + extension));
   }
 
   template <class T>
@@ -87,6 +90,9 @@ struct TileworkImage : testing::Test {
     EXPECT_EQ(apply(in, "erode:3"), of_windows(3, [](auto& v) { return v.front(); }));
     EXPECT_EQ(apply(in, "dilate:9"), of_windows(9, [](auto& v) { return v.back(); }));
     EXPECT_EQ(apply(in, "median:5"), of_windows(5, [](auto& v) { return v[12]; }));
+    const int largest = sizeof(T) == 1 ? 31 : 7;
+    EXPECT_EQ(apply(in, "median:" + std::to_string(largest)),
+              of_windows(largest, [](auto& v) { return v[v.size() / 2]; }));
     const Raster box = apply(in, "box:15");
     const Raster mean =
         of_windows(15, [](auto& v) { return std::accumulate(v.begin(), v.end(), 0.0) / 225; });
@@ -107,9 +113,6 @@ TEST_F(TileworkImage, WindowStepsKeepTheDepthAndChannels) {
 
 TEST_F(TileworkImage, StepsRunInOrderUnderTheBorder) {
   const Raster row = render(1, 4, 3, [](int, int x, int) { return x == 0 ? 160 : 0; });
-  const auto grey_row = [](const std::vector<std::uint8_t>& v) {
-    return Raster{{1, v.size(), 1}, v};
-  };
   EXPECT_EQ(apply(row, "grey gaussian:3"), grey_row({120, 40, 0, 0}));
   EXPECT_EQ(apply(row, "grey gaussian:3 --border reflect101"), grey_row({80, 40, 0, 0}));
   EXPECT_EQ(apply(row, "--border wrap grey gaussian:3"), grey_row({80, 40, 0, 40}));
@@ -117,6 +120,75 @@ TEST_F(TileworkImage, StepsRunInOrderUnderTheBorder) {
   EXPECT_EQ(apply(row, "grey pyr_down --border reflect"), grey_row({100, 10}));
   EXPECT_EQ(apply(grey_row({7, 8, 9, 9}), "equalize"), grey_row({0, 85, 255, 255}));
 }
+
+TEST_F(TileworkImage, ResizesByEachMethod) {
+  EXPECT_EQ(apply(grey_row({0, 1, 2, 3, 4}), "resize:3x1,nearest"), grey_row({0, 2, 4}));
+  EXPECT_EQ(apply(grey_row({0, 100}), "resize:4x1"), grey_row({0, 25, 75, 100}));
+  EXPECT_EQ(apply(grey_row({90, 0, 0, 0, 60, 0}), "resize:2x1,linear"), grey_row({0, 60}));
+  EXPECT_EQ(apply(grey_row({90, 0, 0, 0, 60, 0}), "resize:2x1,area"), grey_row({30, 20}));
+  EXPECT_EQ(io::RasterShape(apply(noise<std::uint16_t>(9, 7, 3), "resize:4x11")),
+            (io::RasterShape{11, 4, 3}));
+}
+
+#ifdef TILEWORK_HAS_PNG
+TEST_F(TileworkImage, AveragesAreWeightedByAlpha) {
+  const auto beside_clear_green = [](int white) {
+    return [=](int, int x, int c) { return (x < 19 ? c == 0 || c == 3 : c == 1) ? white : 0; };
+  };
+  for (const Raster& in : {render(20, 40, 4, beside_clear_green(255)),
+                           render<std::uint16_t>(20, 40, 4, beside_clear_green(65535))}) {
+    for (const char* step : {"gaussian:5", "gaussian:31", "box:4", "box:61", "pyr_down", "pyramid",
+                             "resize:7x9,area", "resize:93x31", "diffusion:9,1000"}) {
+      const Raster out = apply(in, step);
+      const auto is_red_or_clear = [&](int y, int x) {
+        return at(out, y, x, 3) == 0 ||
+               (at(out, y, x, 0) == at(in, 0, 0, 0) && at(out, y, x, 1) == 0);
+      };
+      EXPECT_EQ(share(out, 0, is_red_or_clear), 1) << step;
+      EXPECT_GT(at(out, 0, 0, 3), 0) << step;
+    }
+    EXPECT_EQ(apply(in, "box:1"), in);
+  }
+  const Raster two{{1, 2, 2}, std::vector<std::uint8_t>{200, 150, 40, 50}};
+  EXPECT_EQ(apply(two, "resize:1x1,area"),
+            (Raster{{1, 1, 2}, std::vector<std::uint8_t>{160, 100}}));
+  apply(two, "label --regions r.csv");
+  EXPECT_THAT(folder.read("r.csv"), testing::EndsWith("\n1,2,0,0,2,1,0.5,0,160\n"));
+  EXPECT_EQ(apply({{1, 2, 2}, std::vector<std::uint8_t>{200, 0, 200, 255}}, "threshold:9"),
+            grey_row({0, 255}));
+}
+#endif
+
+TEST_F(TileworkImage, ObjectsAreLabelledAndMeasuredInTheInput) {
+  const auto words = [](const std::vector<std::uint16_t>& all) { return Raster{{3, 4, 1}, all}; };
+  const Raster in = words({900, 901, 7, 950, 8, 9, 999, 7, 7, 7, 8, 9});
+  const std::string header = "label,area,left,top,width,height,centroid_x,centroid_y,mean\n";
+  EXPECT_EQ(apply(in, "threshold:950"), words({0, 0, 0, 0, 0, 0, 65535, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(apply(in, "otsu label:4 --regions r.csv"), words({1, 1, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(folder.read("r.csv"),
+            header + "1,2,0,0,2,1,0.5,0,900.5\n2,1,3,0,1,1,3,0,950\n3,1,2,1,1,1,2,1,999\n");
+  apply(in, "otsu label erode:3 --regions r.csv");
+  EXPECT_EQ(folder.read("r.csv"), header + "1,4,0,0,4,2,1.5,0.25,937.5\n");
+  apply(in, "threshold:1000 label --regions r.csv");
+  EXPECT_EQ(folder.read("r.csv"), header);
+  apply(grey_row({0, 0, 10, 30}), "resize:2x1,nearest label --regions r.csv");
+  EXPECT_EQ(folder.read("r.csv"), header + "1,1,1,0,1,1,1,0,20\n");
+}
+
+#ifdef TILEWORK_HAS_TIFF
+TEST_F(TileworkImage, TakesATiffButNotItsFirstPageOfSeveral) {
+  const Raster page =
+      render<std::uint16_t>(300, 400, 1, [](int y, int x, int) { return y * 99 + x; });
+  io::write_image(folder / "one.tif", page, {.compressed = true, .tile_side = 64});
+  ASSERT_EQ(run("one.tif plain.tif"), 0);
+  ASSERT_EQ(run("plain.tif small.tiff --compress"), 0);
+  EXPECT_EQ(io::read_image(folder / "small.tiff"), page);
+  EXPECT_LT(folder.read("small.tiff").size(), folder.read("plain.tif").size() / 10);
+  io::write_volume(folder / "two.tif", std::vector{page, page});
+  EXPECT_EQ(run("two.tif out.png otsu"), 2);
+  EXPECT_THAT(folder.read("log"), testing::HasSubstr("has 2 pages"));
+}
+#endif
 
 TEST_F(TileworkImage, EdgesAndCornersOfASquare) {
   const Raster square = render(
@@ -191,26 +263,46 @@ TEST_F(TileworkImage, BadInputNamesTheCauseAndKeepsTheOutput) {
   folder.write("wide.pgm", "P5 2 1 255\nab");
   folder.write("cut.pgm", "P5 9 9 255\nab");
   folder.write("huge.pgm", "P5 900000 900000 255\nab");
+  io::write_image(folder / "dots.pgm", render<std::uint16_t>(512, 512, 1, [](int y, int x, int) {
+                    return y % 2 * (x % 2);
+                  }));
   folder.write("out.pgm", "precious");
-  for (const auto& [arguments, cause] : {std::pair{"cut.pgm out.pgm grey", "cut off"},
-                                         {"huge.pgm out.pgm grey", "too large"},
-                                         {"none.pgm out.pgm grey", "No such file"},
-                                         {"in.ppm out.jpg grey", "must end in .png"},
-                                         {"in.ppm out.pgm box:3", "cannot hold a colour"},
-                                         {"in.ppm out.pgm gray", "steps are grey"},
-                                         {"in.ppm out.pgm gaussian", "SIZE is missing"},
-                                         {"in.ppm out.pgm gaussian:4", "must be odd"},
-                                         {"in.ppm out.pgm box:3.5", "whole number"},
-                                         {"in.ppm out.pgm grey:1", "one too many"},
-                                         {"in.ppm out.pgm canny:9,nan", "HIGH is 'nan'"},
-                                         {"in.ppm out.pgm demosaic", "has 3"},
-                                         {"in.ppm out.pgm stereo:wide.pgm", "2x1 pixels"},
-                                         {"in.ppm out.pgm --border edge", "reflect101"},
-                                         {"in.ppm out.pgm grey --backend tpu", "not built"}}) {
+  folder.write("r.csv", "dear");
+  for (const auto& [arguments, cause] :
+       {std::pair{"cut.pgm out.pgm grey", "cut off"},
+        {"huge.pgm out.pgm grey", "too large"},
+        {"none.pgm out.pgm grey", "No such file"},
+        {"in.ppm out.jpg grey", "must end in .png"},
+        {"in.ppm out.pgm box:3", "cannot hold a colour"},
+        {"in.ppm out.pgm gray", "steps are grey"},
+        {"in.ppm out.pgm gaussian", "SIZE is missing"},
+        {"in.ppm out.pgm gaussian:4", "must be odd"},
+        {"in.ppm out.pgm box:3.5", "whole number"},
+        {"in.ppm out.pgm grey:1", "one too many"},
+        {"in.ppm out.pgm canny:9,nan", "HIGH is 'nan'"},
+        {"in.ppm out.pgm demosaic", "has 3"},
+        {"in.ppm out.pgm stereo:wide.pgm", "2x1 pixels"},
+        {"in.ppm out.pgm resize:9", "H is missing"},
+        {"in.ppm out.pgm resize:0x9", "W is '0'"},
+        {"in.ppm out.pgm resize:9x9,cubic", "linear or area"},
+        {"in.ppm out.pgm resize:99999x99999", "at most"},
+        {"in.ppm out.pgm threshold:256", "has 8 bits"},
+        {"in.ppm out.pgm label:6", "must be 4 or 8"},
+        {"dots.pgm out.pgm median:9", "above 7"},
+        {"dots.pgm out.pgm label --regions r.csv", "65536 components"},
+        {"in.ppm out.pgm otsu --regions r.csv", "needs the step label"},
+        {"in.ppm out.pgm label --regions ./out.pgm", "its own"},
+        {"in.ppm out.pgm label --regions in.ppm", "its own"},
+        {"in.ppm out.pgm label --regions no/r.csv", "No such file"},
+        {"in.ppm out.pgm label --regions /dev/full", "No space"},
+        {"in.ppm out.pgm label harris --regions r.csv", "cannot hold"},
+        {"in.ppm out.pgm --border edge", "reflect101"},
+        {"in.ppm out.pgm grey --backend tpu", "not built"}}) {
     EXPECT_EQ(run(arguments), 2) << arguments;
     EXPECT_THAT(folder.read("log"), testing::HasSubstr(cause));
   }
   EXPECT_EQ(folder.read("out.pgm"), "precious");
+  EXPECT_EQ(folder.read("r.csv"), "dear");
 }
 
 struct TileworkImageData : TileworkImage {
