@@ -7,7 +7,7 @@ option(TILEWORK_IO "Build tilework::io, even without the programs" OFF)
 option(TILEWORK_TESTS "Build the tests" OFF)
 option(TILEWORK_TUNED_HIP "Use the tuned GPU kernels on HIP, where they have never been run" ON)
 option(TILEWORK_WERROR "Treat warnings in Tilework's own programs as errors" OFF)
-set(TILEWORK_WORKLOADS "scan;sort;vector;parallel;sparse;image;transfer;health"
+set(TILEWORK_WORKLOADS "scan;sort;vector;parallel;sparse;image;stencil;transfer;health"
   CACHE STRING "Families of workloads that the harness holds")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(default_cpu_arch x86-64-v3)

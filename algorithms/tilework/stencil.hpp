@@ -3,4 +3,5 @@
 
 #include <tilework/stencil/apply.hpp>
 #include <tilework/stencil/faces.hpp>
+#include <tilework/stencil/operators/filters.hpp>
 #include <tilework/stencil/operators/laplacian.hpp>

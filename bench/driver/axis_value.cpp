@@ -1,6 +1,8 @@
 // Numbers and sizes as suites write them.
 #include "driver/axis_value.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -26,11 +28,16 @@ double take_number(std::string_view& text) {
 
 double whole_number(double value) { return value == std::floor(value) ? value : unreadable; }
 
-/// The whole number that follows the one-letter operator at the front of `text`.
-double operand(std::string_view text) {
+/// Takes a one-letter operator and the whole number after it from the front of `text`.
+double take_operand(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(' ', 1), text.size()));
-  const double value = take_number(text);
-  return text.empty() ? whole_number(value) : unreadable;
+  return whole_number(take_number(text));
+}
+
+/// The same, where nothing may follow.
+double operand(std::string_view text) {
+  const double value = take_operand(text);
+  return text.empty() ? value : unreadable;
 }
 
 double element_count(double number, std::string_view unit, double element_bytes,
@@ -66,31 +73,38 @@ double parse_number(const std::string& place, const std::string& text, double le
                     number_text(least) + " to " + number_text(most) + ", not " + in_quotes(text));
 }
 
-std::string parse_size(const std::string& place, const std::string& text, bool is_extent,
+std::string parse_size(const std::string& place, const std::string& text, Axis::Kind kind,
                        const Capacity& capacity, Case& c) {
+  const int rank = kind == Axis::Kind::volume ? 3 : kind == Axis::Kind::extent ? 2 : 1;
   std::string_view unit = text;
   const double number = take_number(unit);
-  double width = element_count(number, unit, static_cast<double>(c.element_bytes), capacity);
-  double height = 1;
-  if (is_extent && std::isnan(width) && unit.starts_with('x')) {
-    width = whole_number(number);
-    height = operand(unit);
-  } else if (is_extent) {
-    width = height = std::round(std::sqrt(width));
+  const double count = element_count(number, unit, static_cast<double>(c.element_bytes), capacity);
+  std::array<double, 3> extents{1, 1, 1};
+  if (rank > 1 && std::isnan(count) && unit.starts_with('x')) {
+    std::string_view rest = unit;
+    extents[0] = whole_number(number);
+    if (rank == 3) extents[1] = take_operand(rest);
+    extents.at(rank - 1) = rest.starts_with('x') ? operand(rest) : unreadable;
+  } else {
+    std::fill_n(extents.begin(), rank, std::round(std::pow(count, 1.0 / rank)));
   }
-  if (!(number > 0 && width >= 1 && height >= 1)) {
+  if (!(number > 0 && extents[0] >= 1 && extents[1] >= 1 && extents[2] >= 1)) {
+    constexpr std::array examples{"", R"("1920x1080", )", R"("200x180x160", )"};
     refuse(place, in_quotes(text) + " is no size of at least one element; write it as " +
-                      (is_extent ? R"("1920x1080", )" : "") +
-                      R"(1000003, "2^24", "64MiB", "4xLLC" or "25%")");
+                      examples.at(rank - 1) + R"(1000003, "2^24", "64MiB", "4xLLC" or "25%")");
   }
   // Far above any machine, and far below where a workload's count of bytes would overflow.
   constexpr double most_elements = 0x1p48;
-  if (width * height > most_elements) refuse(place, in_quotes(text) + " cannot fit in memory");
-  c.width = static_cast<std::size_t>(width);
-  c.height = static_cast<std::size_t>(height);
-  c.size = c.width * c.height;
+  if (extents[0] * extents[1] * extents[2] > most_elements) {
+    refuse(place, in_quotes(text) + " cannot fit in memory");
+  }
+  c.width = static_cast<std::size_t>(extents[0]);
+  c.height = static_cast<std::size_t>(extents[1]);
+  c.depth = static_cast<std::size_t>(extents[2]);
+  c.size = c.width * c.height * c.depth;
   if (unit == "%") return number_text(number) + "%";
-  return std::to_string(c.width) + (is_extent ? "x" + std::to_string(c.height) : "");
+  return std::to_string(c.width) + (rank > 1 ? "x" + std::to_string(c.height) : "") +
+         (rank > 2 ? "x" + std::to_string(c.depth) : "");
 }
 
 }  // namespace tilework::bench

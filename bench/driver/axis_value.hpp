@@ -16,9 +16,9 @@ struct Capacity {
   std::size_t memory_bytes = 0;
 };
 
-/// Sets the size of `c`, whose `element_bytes` are known, and for an extent its width and height.
+/// Sets the size of `c`, whose `element_bytes` are known, with its width, height and depth.
 /// Returns the size in its resolved form. A share stays one, so that nodes agree on the name.
-std::string parse_size(const std::string& place, const std::string& text, bool is_extent,
+std::string parse_size(const std::string& place, const std::string& text, Axis::Kind kind,
                        const Capacity& capacity, Case& c);
 
 }  // namespace tilework::bench

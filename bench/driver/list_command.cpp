@@ -22,6 +22,7 @@ std::string axis_text(const Axis& axis) {
   if (axis.kind == Kind::file) return "none, or a file";
   if (axis.kind == Kind::count) return axis.fallback + ", or any count or bytes";
   if (axis.kind == Kind::extent) return axis.fallback + ", or any WIDTHxHEIGHT";
+  if (axis.kind == Kind::volume) return axis.fallback + ", or any WIDTHxHEIGHTxDEPTH";
   return axis.fallback + ", or " + number_text(axis.least) + " to " + number_text(axis.most);
 }
 

@@ -14,8 +14,8 @@ namespace {
 std::string resolve_value(const std::string& place, const Axis& axis, const std::string& text,
                           const Capacity& capacity, Case& c) {
   using Kind = Axis::Kind;
-  if (axis.kind == Kind::count || axis.kind == Kind::extent) {
-    return parse_size(place, text, axis.kind == Kind::extent, capacity, c);
+  if (axis.kind == Kind::count || axis.kind == Kind::extent || axis.kind == Kind::volume) {
+    return parse_size(place, text, axis.kind, capacity, c);
   }
   if (axis.kind == Kind::integer || axis.kind == Kind::real) {
     return number_text(

@@ -18,7 +18,7 @@ TILEWORK_JSON_FIELDS(ImplementationInfo, name, backend, type, call, peer, own_th
 TILEWORK_JSON_FIELDS(WorkloadInfo, name, summary, types, axes, implementations)
 TILEWORK_JSON_FIELDS(Catalogue, build, debug, backends, workloads, gpus, gpu_cache_bytes, gpu_error)
 TILEWORK_JSON_FIELDS(Case::Setting, axis, value)
-TILEWORK_JSON_FIELDS(Case, workload, settings, size, width, height, element_bytes, threads)
+TILEWORK_JSON_FIELDS(Case, workload, settings, size, width, height, depth, element_bytes, threads)
 TILEWORK_JSON_FIELDS(Request, action, problem, backend, impl, validate, own_threads, seconds, queue,
                      evicted_bytes)
 TILEWORK_JSON_FIELDS(Reply, kind, reason, catalogue, bytes, memory, flops, time, empty_launch_time,

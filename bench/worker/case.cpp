@@ -7,6 +7,7 @@ namespace tilework::bench {
 
 Axis Axis::count(const char* fallback) { return {"size", Kind::count, fallback, 0, 0, {}}; }
 Axis Axis::extent(const char* fallback) { return {"size", Kind::extent, fallback, 0, 0, {}}; }
+Axis Axis::volume(const char* fallback) { return {"size", Kind::volume, fallback, 0, 0, {}}; }
 Axis Axis::image() { return {"input", Kind::image, "", 0, 0, {}}; }
 Axis Axis::file(const char* name) { return {name, Kind::file, "", 0, 0, {}}; }
 

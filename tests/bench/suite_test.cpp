@@ -16,26 +16,36 @@ class Suites : public Harness {
   }
 };
 
-std::string resolved_size(const std::string& text, bool is_extent) {
+std::string resolved_size(const std::string& text, Axis::Kind kind) {
   Case c;
   c.element_bytes = 4;
-  return parse_size("size", text, is_extent, {1000, 8000}, c);
+  return parse_size("size", text, kind, {1000, 8000}, c);
 }
 
 TEST(Sizes, AreCountsBytesCachesOrExtents) {
   const std::vector<std::array<std::string, 2>> counts = {
       {"1000003", "1000003"}, {"1e6", "1000000"},   {"2^33", "8589934592"}, {"64MiB", "16777216"},
       {"1.5 KiB", "384"},     {"1GB", "250000000"}, {"4xLLC", "1000"},      {"0.5xLLC", "125"}};
-  for (const auto& [text, size] : counts) EXPECT_EQ(resolved_size(text, false), size);
-  EXPECT_EQ(resolved_size("25.0 %", false), "25%");
-  EXPECT_EQ(resolved_size("1920x1080", true), "1920x1080");
-  EXPECT_EQ(resolved_size("3 x 5", true), "3x5");
-  EXPECT_EQ(resolved_size("2^20", true), "1024x1024");
-  EXPECT_EQ(resolved_size("10xLLC", true), "50x50");
+  for (const auto& [text, size] : counts) EXPECT_EQ(resolved_size(text, Axis::Kind::count), size);
+  EXPECT_EQ(resolved_size("25.0 %", Axis::Kind::count), "25%");
+  EXPECT_EQ(resolved_size("1920x1080", Axis::Kind::extent), "1920x1080");
+  EXPECT_EQ(resolved_size("3 x 5", Axis::Kind::extent), "3x5");
+  EXPECT_EQ(resolved_size("2^20", Axis::Kind::extent), "1024x1024");
+  EXPECT_EQ(resolved_size("10xLLC", Axis::Kind::extent), "50x50");
   for (const char* bad : {"", "0", "-4", "1.5", "1,000", "2^", "2^-1", "-2^2", "2^64", "1B", "64M",
                           "nan", "inf", "1e999", "0x10", "3x", "3x0", "3x4x5", "1e9x1e9"}) {
-    EXPECT_THROW(resolved_size(bad, false), BadInput) << bad;
-    EXPECT_THROW(resolved_size(bad, true), BadInput) << bad;
+    EXPECT_THROW(resolved_size(bad, Axis::Kind::count), BadInput) << bad;
+    EXPECT_THROW(resolved_size(bad, Axis::Kind::extent), BadInput) << bad;
+  }
+}
+
+TEST(Sizes, OfVolumesHaveThreeExtents) {
+  EXPECT_EQ(resolved_size("200 x 180x160", Axis::Kind::volume), "200x180x160");
+  EXPECT_EQ(resolved_size("2^27", Axis::Kind::volume), "512x512x512");
+  EXPECT_EQ(resolved_size("4xLLC", Axis::Kind::volume), "10x10x10");
+  for (const char* bad :
+       {"3x4", "3x4x", "3xx5", "3x0x5", "3x4y5", "3x4x5x6", "3x4.5x5", "1e6x1e6x1e6"}) {
+    EXPECT_THROW(resolved_size(bad, Axis::Kind::volume), BadInput) << bad;
   }
 }
 

@@ -1,6 +1,7 @@
 // The calls that run a stencil, with or without a reduction.
 #pragma once
 
+#include <tilework/stencil/engine/lines.hpp>
 #include <tilework/stencil/engine/run.hpp>
 
 #include <tuple>
@@ -56,6 +57,8 @@ ResultOf<Op, InputFor<Op, Ins>...> result_for(const std::tuple<Ins...>&);
 /// The types of a call that reduces.
 template <class In, class Out, class Op, class Combine>
 struct Reducing {
+  static_assert(IsStencil<Op>,
+                "A stencil that reduces derives from stencil::Star or stencil::Box.");
   using Result = decltype(result_for<Op>(operands_of(std::declval<In>())));
   using Outputs = std::remove_cvref_t<decltype(operands_of(std::declval<Out>()))>;
   using Reducer = decltype(reducer_for<Combine, image::ScalarOf<Result>>());
@@ -73,10 +76,14 @@ struct Reducing {
 template <class Exec, class In, class Out, class Op>
 void apply(const Exec& exec, const In& in, const Out& out, const Op& op,
            const Options& options = {}) {
-  static_assert(detail::IsStencil<Op>, "A stencil derives from stencil::Star or stencil::Box.");
   detail::Call call(exec, "tilework::stencil::apply");
-  detail::run_stencil(call, detail::operands_of(in), detail::operands_of(out), op,
-                      detail::NoTotals{}, options);
+  if constexpr (std::is_base_of_v<detail::Separable, Op>) {
+    detail::run_separable(call, in, out, op, options);
+  } else {
+    static_assert(detail::IsStencil<Op>, "A stencil derives from stencil::Star or stencil::Box.");
+    detail::run_stencil(call, detail::operands_of(in), detail::operands_of(out), op,
+                        detail::NoTotals{}, options);
+  }
   call.finish();
 }
 

@@ -49,6 +49,19 @@ struct Order {
   using Swapped = Order<Middle, Fast, Slow>;
 };
 
+using LeftOrder = Order<0, 1, 2>;
+using RightOrder = Order<2, 1, 0>;
+
+template <class T>
+PerAxis<T> fastest_first(const PerAxis<T>& of_view, bool is_left) {
+  return is_left ? of_view : RightOrder::walked(of_view);
+}
+
+/// The base of the filters that take a pass along each axis, with radii known at run time.
+struct Separable {
+  Cell radius;
+};
+
 /// What a stencil sees of one input. `Reader` takes offsets in the order of the `Walk`.
 template <class Reach, class Walk, class Reader>
 struct Window {

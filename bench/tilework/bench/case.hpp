@@ -11,7 +11,7 @@ namespace tilework::bench {
 
 /// A parameter that a suite can set. Every workload also has the axis `type`.
 struct Axis {
-  enum class Kind { count, extent, integer, real, choice, image, file };
+  enum class Kind { count, extent, integer, real, choice, image, file, volume };
 
   std::string name;
   Kind kind = Kind::count;
@@ -24,6 +24,8 @@ struct Axis {
   static Axis count(const char* fallback = "2^24");
   /// `size` as "WIDTHxHEIGHT". A count gives a square.
   static Axis extent(const char* fallback = "1920x1080");
+  /// `size` as "WIDTHxHEIGHTxDEPTH". A count gives a cube.
+  static Axis volume(const char* fallback = "256x256x256");
   /// `input`, an optional image file for `fill_image`. It sets the default type and size.
   static Axis image();
   /// The path of a file that the workload reads itself; optional.
@@ -44,11 +46,12 @@ struct Case {
 
   std::string workload;
   std::vector<Setting> settings;
-  std::size_t size = 0;  // elements; width × height for an extent
+  std::size_t size = 0;  // elements; width × height × depth for an extent or volume
   std::size_t width = 0;
   std::size_t height = 0;
   std::size_t element_bytes = 0;  // of the type
   int threads = 1;                // that a peer with threads of its own may use
+  std::size_t depth = 1;
 
   [[nodiscard]] std::size_t array_bytes() const { return size * element_bytes; }
   /// Empty for an optional axis that the suite left out.

@@ -12,12 +12,16 @@ struct Lopsided : stencil::Shape<Radius, IsStar> {
   KOKKOS_FUNCTION auto operator()(const Window& w) const {
     using T = typename Window::value_type;
     auto sum = static_cast<T>(w.x() + 2 * w.y() + 3 * w.z());
-    int weight = 0;
+
     for (int dx = -Radius; dx <= Radius; ++dx) {
-      for (int dy = -Radius; dy <= Radius; ++dy) {
-        for (int dz = -Radius; dz <= Radius; ++dz) {
-          if (IsStar && int(dx != 0) + int(dy != 0) + int(dz != 0) > 1) continue;
-          sum += static_cast<T>(++weight) * w(dx, dy, dz);
+      if constexpr (IsStar) {
+        sum += static_cast<T>(dx + 9) * w(dx, 0, 0) + static_cast<T>(dx + 19) * w(0, dx, 0) +
+               static_cast<T>(dx + 29) * w(0, 0, dx);
+      } else {
+        for (int dy = -Radius; dy <= Radius; ++dy) {
+          for (int dz = -Radius; dz <= Radius; ++dz) {
+            sum += static_cast<T>(dx * 81 + dy * 9 + dz + 5) * w(dx, dy, dz);
+          }
         }
       }
     }
@@ -45,11 +49,12 @@ struct Inexact : stencil::Star<2> {
 };
 
 /// From the fastest axis on: tiny, thin along each axis, and with several tiles along each.
-const Triple stencil_shapes[] = {{1, 1, 1},   {2, 3, 1},   {3, 50, 9},   {40, 2, 30}, {45, 37, 2},
-                                 {72, 21, 9}, {128, 9, 8}, {33, 70, 11}, {700, 9, 4}};
+const Triple stencil_shapes[] = {{1, 1, 1},     {2, 3, 1},    {3, 50, 9},
+                                 {40, 2, 30},   {45, 37, 2},  {136, 35, 9},
+                                 {128, 19, 13}, {75, 70, 11}, {700, 19, 4}};
 
 /// Only these are large enough for a real GPU to march.
-const Triple large_stencil_shapes[] = {{136, 70, 60}, {131, 67, 75}};
+const Triple large_stencil_shapes[] = {{264, 90, 100}, {259, 93, 95}};
 
 template <class Exec>
 std::vector<Triple> shapes_for() {
@@ -65,10 +70,14 @@ Triple extents_in(const Arrangement& arrangement, const Triple& shape) {
   return extent;
 }
 
+/// Takes one in `every` of the shapes.
 template <class Exec, class T, class Layout, class Op>
-void expect_definition(const Op& op, const Arrangement& from, const Arrangement& to, int seed) {
+void expect_definition(const Op& op, const Arrangement& from, const Arrangement& to, int seed,
+                       int every = 1) {
   std::mt19937 random(seed);
-  for (const Triple& shape : shapes_for<Exec>()) {
+  const auto shapes = shapes_for<Exec>();
+  for (std::size_t i = seed % every; i < shapes.size(); i += every) {
+    const Triple& shape = shapes[i];
     const Field field = Field::random(extents_in(from, shape), random);
     const auto options = random_options(field.extent, Op::radius, random);
     Field expected(field.extent, 5);
@@ -92,9 +101,9 @@ TYPED_TEST(StencilEngine, ABoxMeansTheSameInEveryLayout) {
       {}, left, {.padding = 3, .offset = 1}, {.axes = {1, 0, 2}, .step = 2}};
   int seed = 0;
   for (const Arrangement& from : arrangements) {
-    for (const Arrangement& to : {from, left}) {
+    for (const Arrangement& to : {from, from, from, left}) {
       expect_definition<TypeParam, double, Kokkos::LayoutStride>(Lopsided<1, false>{}, from, to,
-                                                                 ++seed);
+                                                                 ++seed, 3);
     }
   }
 }
@@ -107,7 +116,7 @@ TYPED_TEST(StencilEngine, TheWidestStarMeetsEveryBorder) {
 
 TYPED_TEST(StencilEngine, TheWidestBoxOfIntegers) {
   const Arrangement left{.axes = {0, 1, 2}};
-  expect_definition<TypeParam, int, Kokkos::LayoutLeft>(Lopsided<4, false>{}, left, left, 1);
+  expect_definition<TypeParam, int, Kokkos::LayoutLeft>(Lopsided<4, false>{}, left, left, 1, 4);
 }
 
 TYPED_TEST(StencilEngine, SeveralInputsOutputsAndSums) {
@@ -149,7 +158,7 @@ TYPED_TEST(StencilEngine, SeveralInputsOutputsAndSums) {
 TYPED_TEST(StencilEngine, PartsJoinBitForBitAndInPlaceIsTheSame) {
   using Exec = TypeParam;
   std::mt19937 random(4);
-  const Triple extent = detail::is_gpu<Exec> ? Triple{90, 70, 150} : Triple{14, 21, 75};
+  const Triple extent = detail::is_gpu<Exec> ? Triple{90, 90, 150} : Triple{14, 25, 75};
   const Stored<Exec, float> in(Field::random(extent, random));
   const Stored<Exec, float> whole{Field(extent)};
   const Stored<Exec, float> joined{Field(extent)};

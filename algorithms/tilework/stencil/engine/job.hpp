@@ -5,6 +5,7 @@
 #pragma once
 
 #include <tilework/core/launch.hpp>
+#include <tilework/hardware/pack.hpp>
 #include <tilework/image/engine/list.hpp>
 #include <tilework/stencil/engine/grid.hpp>
 #include <tilework/vector/engine/reducers.hpp>
@@ -125,7 +126,7 @@ struct InnerReader {
 
 /// What `Op` returns for the `Inputs`.
 template <class Op, class... Inputs>
-using ResultOf = decltype(std::declval<const Op&>()(argument<Op, Order<0, 1, 2>, Inputs>(
+using ResultOf = decltype(std::declval<const Op&>()(argument<Op, LeftOrder, Inputs>(
     std::declval<InnerReader<typename Inputs::value_type>>(), Cell{})...));
 
 template <class Stencil, class Outputs, class TotalsOrNone, class... Inputs>
@@ -161,17 +162,28 @@ struct Job : TotalsOrNone {
     return op(argument<Op, Walk, Inputs>(readers, cell)...);
   }
 
+  /// Makes the cell at `offset` the first of each target.
   template <int Index = 0>
-  KOKKOS_FORCEINLINE_FUNCTION void deliver(const Result& result, const Cell& cell,
-                                           Partial& partial) const {
+  KOKKOS_FORCEINLINE_FUNCTION static void move([[maybe_unused]] Outputs& targets,
+                                               [[maybe_unused]] const Cell& offset) {
+    if constexpr (Index < output_count) {
+      item<Index>(targets).data = in_global_memory(&item<Index>(targets).at(offset));
+      move<Index + 1>(targets, offset);
+    }
+  }
+
+  template <int Index = 0>
+  KOKKOS_FORCEINLINE_FUNCTION static void deliver(const Result& result, const Outputs& targets,
+                                                  const Cell& cell, Partial& partial) {
     image::ScalarOf<Result> value = image::channel(result, Index);
     if constexpr (Index < output_count) {
-      auto& target = item<Index>(outputs).at(cell);
+      auto& target = item<Index>(targets).at(cell);
       target = image::saturate<std::remove_reference_t<decltype(target)>>(value);
     } else {
       Reductions::Reducer::add(partial[Index - output_count], Terms<decltype(value), 1>{&value});
     }
-    if constexpr (Index + 1 < output_count + term_count) deliver<Index + 1>(result, cell, partial);
+    if constexpr (Index + 1 < output_count + term_count)
+      deliver<Index + 1>(result, targets, cell, partial);
   }
 };
 

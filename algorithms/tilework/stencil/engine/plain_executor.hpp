@@ -41,7 +41,10 @@ struct BorderReader {
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(int da, int db, int dc) const {
     const Cell cell{around.along(0, da), around.along(1, db), around.along(2, dc)};
-    return (cell[0] | cell[1] | cell[2]) < 0 ? outside : volume.at(cell);
+    // Branches would also lead a compiler to fuse other products here than for inner cells.
+    const T value =
+        unshared(volume.at({greater(cell[0], 0), greater(cell[1], 0), greater(cell[2], 0)}));
+    return (cell[0] | cell[1] | cell[2]) < 0 ? outside : value;
   }
 };
 
@@ -72,33 +75,61 @@ class CellNumbers {
 
 template <class Walk, class Job>
 struct CellStep : Job {
+  using Partial = typename Job::Partial;
+
   CellNumbers cells{this->grid.region};
 
   template <int N, int Stride>
-  KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t number, typename Job::Partial& partial) const {
+  KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t number, Partial& partial) const {
     static_assert(N == 1);
     const Cell cell = cells(number);
-    this->deliver(compute(cell, std::make_integer_sequence<int, Job::input_count>{}), cell,
-                  partial);
+    Job::deliver(is_inner(cell) ? compute_inner(cell, Inputs{}) : compute_outer(cell, Inputs{}),
+                 this->outputs, cell, partial);
+  }
+
+  /// Computes `N` cells that lie `Stride` apart before it writes any, unless one is near a border.
+  template <int N, int Stride>
+  KOKKOS_FORCEINLINE_FUNCTION bool run_if_inner(std::size_t first, Partial& partial) const {
+    Cell own[N];
+    bool are_inner = true;
+    TILEWORK_UNROLL
+    for (int k = 0; k < N; ++k) {
+      own[k] = cells(first + k * Stride);
+      are_inner &= is_inner(own[k]);
+    }
+    if (!are_inner) return false;
+    typename Job::Result results[N];
+    TILEWORK_UNROLL
+    for (int k = 0; k < N; ++k) results[k] = compute_inner(own[k], Inputs{});
+    TILEWORK_UNROLL
+    for (int k = 0; k < N; ++k) Job::deliver(results[k], this->outputs, own[k], partial);
+    return true;
   }
 
  private:
+  using Inputs = std::make_integer_sequence<int, Job::input_count>;
   static constexpr int radius = Job::Op::radius;
 
+  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& cell) const {
+    const Cell& extent = this->grid.extent;
+    const int room_before = lesser(lesser(cell[0], cell[1]), cell[2]);
+    const int room_after =
+        lesser(lesser(extent[0] - cell[0], extent[1] - cell[1]), extent[2] - cell[2]) - 1;
+    return lesser(room_before, room_after) >= radius;
+  }
+
   template <int... Index>
-  KOKKOS_FORCEINLINE_FUNCTION auto compute(const Cell& cell,
-                                           std::integer_sequence<int, Index...>) const {
-    if (is_inner(cell, 0) && is_inner(cell, 1) && is_inner(cell, 2)) {
-      return Job::template evaluate<Walk>(this->op, cell,
-                                          inner(item<Index>(this->inputs), cell)...);
-    }
+  KOKKOS_FORCEINLINE_FUNCTION auto compute_inner(const Cell& cell,
+                                                 std::integer_sequence<int, Index...>) const {
+    return Job::template evaluate<Walk>(this->op, cell, inner(item<Index>(this->inputs), cell)...);
+  }
+
+  template <int... Index>
+  KOKKOS_FORCEINLINE_FUNCTION auto compute_outer(const Cell& cell,
+                                                 std::integer_sequence<int, Index...>) const {
     const Neighbours<radius> around(this->grid, cell);
     return Job::template evaluate<Walk>(this->op, cell,
                                         outer(item<Index>(this->inputs), around)...);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& cell, int axis) const {
-    return cell[axis] >= radius && cell[axis] < this->grid.extent[axis] - radius;
   }
 
   template <class In>

@@ -1,8 +1,8 @@
 // Makes a job of a call's operands, and hands it to an executor.
 #pragma once
 
-#include <tilework/stencil/engine/cpu_executor.hpp>
-#include <tilework/stencil/engine/gpu_executor.hpp>
+#include <tilework/stencil/engine/cpu/executor.hpp>
+#include <tilework/stencil/engine/gpu/executor.hpp>
 
 #include <tuple>
 
@@ -60,13 +60,11 @@ template <class Exec, class T>
 Volume<const T> copy_of(Call<Exec>& call, const Volume<const T>& volume, const Cell& extent) {
   const bool left = is_left(volume, extent);
   const Volume<T> copy = temporary_volume<T>(call.scratch(), extent, left);
-  const auto turned = [&](const auto& values) {
-    return left ? values : Order<2, 1, 0>::walked(values);
-  };
-  const Region all{0, turned(extent)};
+
+  const Region all{0, fastest_first(extent, left)};
   for_each_index(call.exec(), "tilework::stencil::copy", all.size(),
-                 CopyCell<T>{{volume.data, turned(volume.stride)},
-                             {copy.data, turned(copy.stride)},
+                 CopyCell<T>{{volume.data, fastest_first(volume.stride, left)},
+                             {copy.data, fastest_first(copy.stride, left)},
                              CellNumbers(all)});
   return {copy.data, copy.stride};
 }
@@ -115,13 +113,13 @@ template <class Layout, class Exec, class Job>
 void run_job(Call<Exec>& call, Job job) {
   keep_apart(call, job);
   if constexpr (std::is_same_v<Layout, Kokkos::LayoutLeft>) {
-    run_in_order<Order<0, 1, 2>>(call, job);
+    run_in_order<LeftOrder>(call, job);
   } else if constexpr (std::is_same_v<Layout, Kokkos::LayoutRight>) {
-    run_in_order<Order<2, 1, 0>>(call, job);
+    run_in_order<RightOrder>(call, job);
   } else if (is_left(job.inputs.head, job.grid.extent)) {
-    run_in_order<Order<0, 1, 2>>(call, job);
+    run_in_order<LeftOrder>(call, job);
   } else {
-    run_in_order<Order<2, 1, 0>>(call, job);
+    run_in_order<RightOrder>(call, job);
   }
 }
 

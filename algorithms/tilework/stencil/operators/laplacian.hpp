@@ -52,9 +52,9 @@ class Laplacian : public Star<Radius> {
     TILEWORK_UNROLL_TAPS
     for (int d = 1; d <= Radius; ++d) {
       const PerAxis<Real>& weight = weights.outer[d - 1];
-      total += weight[0] * (Real(w(-d, 0, 0)) + Real(w(d, 0, 0)));
-      total += weight[1] * (Real(w(0, -d, 0)) + Real(w(0, d, 0)));
-      total += weight[2] * (Real(w(0, 0, -d)) + Real(w(0, 0, d)));
+      total = image::multiply_add(weight[0], Real(w(-d, 0, 0)) + Real(w(d, 0, 0)), total);
+      total = image::multiply_add(weight[1], Real(w(0, -d, 0)) + Real(w(0, d, 0)), total);
+      total = image::multiply_add(weight[2], Real(w(0, 0, -d)) + Real(w(0, 0, d)), total);
     }
     return total;
   }

@@ -2,12 +2,18 @@
 #pragma once
 
 #include <tilework/operands/call.hpp>
-#include <tilework/stencil/engine/cpu_ring.hpp>
+#include <tilework/stencil/engine/cpu/ring.hpp>
 
 #include <array>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::stencil::detail {
+
+/// How a call treats memory, by how much of it there is.
+struct Traffic {
+  bool prefetches;
+  bool streams;
+};
 
 template <class Job>
 class CpuMarch;
@@ -52,10 +58,10 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
 
   static std::size_t bytes(int rows) { return (... + CpuRing<Inputs>::bytes(rows)); }
 
-  CpuMarch(const Work& job, Compute compute, bool is_large)
-      : job_(job), compute_(compute), is_large_(is_large) {}
+  CpuMarch(const Work& job, Compute compute, Traffic traffic)
+      : job_(job), compute_(compute), prefetches_(traffic.prefetches), streams_(traffic.streams) {}
 
-  void run(const Region& tile, char* memory, Partial& partial) {
+  TILEWORK_NO_INLINE void run(const Region& tile, char* memory, Partial& partial) {
     run_with_rings(tile, memory, partial, std::index_sequence_for<Inputs...>{});
   }
 
@@ -71,9 +77,10 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
       (rings.advance(c), ...);
       for (int b = tile.begin[1] - 2 * radius; b < tile.end[1]; ++b) {
         (rings.fetch(b), ...);
+        if (prefetches_) (rings.look_ahead(b), ...);
         if (b >= tile.begin[1] && c >= tile.begin[2]) {
           run_row({tile.begin[0], b, c}, tile.extent(0), partial, rings...);
-        } else if (is_large_) {
+        } else if (prefetches_) {
           (rings.prefetch(0, tile.extent(0)), ...);
         }
       }
@@ -82,14 +89,14 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
 
   TILEWORK_HOST_INLINE void run_row(const Cell& first, int count, Partial& partial,
                                     const CpuRing<Inputs>&... rings) {
-    const int chunk = is_large_ ? CpuTuning::chunk_bytes / sizeof(Scalar) : count;
+    const int chunk = prefetches_ ? CpuTuning::chunk_bytes / sizeof(Scalar) : count;
     Targets targets;
     for (int k = 0; k < value_count; ++k) targets[k] = values_[k];
     for_each_number<Work::output_count>(
         [&](auto k) { aim(item<k>(job_.outputs), first, count, targets[k]); });
     for (int begin = 0, end = 0; begin < count; begin = end) {
       end = count - begin < chunk + chunk / 2 ? count : begin + chunk;
-      if (is_large_) (rings.prefetch(begin, end), ...);
+      if (prefetches_) (rings.prefetch(begin, end), ...);
       compute_(job_.op, first, begin, end, targets, rings.rows(first[1])...);
       for_each_number<Work::output_count>([&](auto k) {
         if (targets[k] == values_[k])
@@ -105,7 +112,7 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
                                 [[maybe_unused]] Scalar*& target) const {
     if (output.stride[0] != 1) return;
     T* const row = &output.at(first);
-    if (is_large_) {
+    if (streams_) {
       // The cache lines that a row fills in part cannot be streamed.
       if (first[1] + 2 >= job_.grid.region.end[1]) return;
       const T* const later = row + 2 * output.stride[1];
@@ -121,7 +128,7 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
   TILEWORK_HOST_INLINE void send(const Scalar* values, const Volume<T>& output, const Cell& first,
                                  int begin, int end, int count) const {
     T* const row = &output.at(first);
-    const bool streams = is_large_ && output.stride[0] == 1;
+    const bool streams = streams_ && output.stride[0] == 1;
     if (streams) {
       const auto line_start = [&](int i) {
         return greater(
@@ -160,7 +167,8 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
 
   const Work& job_;
   Compute compute_;
-  bool is_large_;
+  bool prefetches_;
+  bool streams_;
   alignas(cpu::line_bytes) Scalar values_[value_count][CpuTuning::most_columns];
 };
 
@@ -215,21 +223,24 @@ void march_on_cpu(Call<Exec>& call, const Job& job, typename CpuMarch<Job>::Comp
       [&](auto i) { cell_bytes += sizeof(*item<i>(job.inputs).data); });
   for_each_number<Job::output_count>(
       [&](auto i) { cell_bytes += sizeof(*item<i>(job.outputs).data); });
-  const bool is_large = cpu::is_worth_streaming(call.exec(), region.size() * cell_bytes);
-  const int workers = workers_for(call.exec(), region.size(), CpuTuning::least_cells_each);
+
+  const int workers = workers_for_cells(call.exec(), region);
+  const std::size_t bytes = region.size() * cell_bytes;
+  const Traffic traffic{bytes / workers > CpuTuning::ring_bytes,
+                        cpu::is_worth_streaming(call.exec(), bytes)};
   const CpuTiles tiles(region, Job::Op::radius, March::ring_bytes_per_cell, workers);
   const std::size_t bytes_each = March::bytes(tiles.most_rows());
   char* const memory = call.scratch().template take<char>(bytes_each * workers);
   auto* const partials = call.scratch().template take<Partial>(workers);
   for_each_worker(call.exec(), call.label(), workers, [&](int worker) {
-    March march(job, compute, is_large);
+    March march(job, compute, traffic);
     Partial partial = Job::identity();
     for (Range own = Range{0, tiles.count()}.share(worker, workers); own.size() != 0;) {
       const Region tile = tiles.front_of(own);
       march.run(tile, memory + worker * bytes_each, partial);
       own.begin += tile.extent(2);
     }
-    if (is_large) cpu::finish_streaming();
+    if (traffic.streams) cpu::finish_streaming();
     partials[worker] = partial;
   });
   if constexpr (Job::has_result) {

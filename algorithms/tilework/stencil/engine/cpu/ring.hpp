@@ -16,9 +16,11 @@ struct CpuTuning {
   /// What a thread's rings may take of its second-level cache.
   static constexpr std::size_t ring_bytes = 384 << 10;
   /// Out of the cache, a row goes in chunks, so that reading, computing and writing overlap.
-  static constexpr int chunk_bytes = 512;
-  static constexpr int rows_ahead = 2;
-  static constexpr std::size_t least_cells_each = 4096;
+  static constexpr int chunk_bytes = 1024;
+  static constexpr int bytes_ahead = 8 << 10;
+  /// Starting a few threads takes as long as starting all.
+  static constexpr std::size_t least_cells_for_threads = 4096;
+  static constexpr std::size_t least_cells_each = 512;
   /// Shorter rows are vectorised across, if that way is longer.
   static constexpr int least_columns = 12;
 };
@@ -26,6 +28,17 @@ struct CpuTuning {
 /// The gap of a cache line holds a row's right halo and the left halo of the next.
 template <class T>
 inline constexpr int cpu_pitch = CpuTuning::most_columns + cpu::line_bytes / sizeof(T);
+
+template <class Exec>
+int workers_for_cells(const Exec& exec, const Region& region) {
+  if (region.size() < CpuTuning::least_cells_for_threads) return 1;
+  return workers_for(exec, region.size(), CpuTuning::least_cells_each);
+}
+
+template <class T>
+int rows_to_prefetch(const Region& tile) {
+  return lesser(divide_up(CpuTuning::bytes_ahead, tile.extent(0) * sizeof(T)), tile.extent(1));
+}
 
 /// One row of a ring, in each plane.
 template <class T, int Radius>
@@ -92,7 +105,8 @@ class CpuRing {
         grid_(grid),
         tile_(tile),
         first_(greater(tile.begin[0] - radius, 0)),
-        end_(lesser(tile.end[0] + radius, grid.extent[0])) {
+        end_(lesser(tile.end[0] + radius, grid.extent[0])),
+        rows_ahead_(rows_to_prefetch<T>(tile)) {
     T* const cells = reinterpret_cast<T*>(memory + cpu::line_bytes) + radius * pitch;
     for (int k = 0; k < planes; ++k) planes_[k] = cells + k * cells_in_plane(tile.extent(1));
     memory += bytes(tile.extent(1));
@@ -111,7 +125,6 @@ class CpuRing {
   /// Copies in the last row that is read when row `b` is computed.
   TILEWORK_HOST_INLINE void fetch(int b) {
     const int row = b + radius;
-    upcoming_ = nullptr;
     if (!is_needed_ || row < tile_.begin[1] - radius) return;
     T* const to = planes_[planes - 1] + (row - tile_.begin[1]) * pitch;
     const int from = grid_.source(1, row);
@@ -128,10 +141,19 @@ class CpuRing {
     };
     for (int a = origin - radius; a < first_; ++a) fetch_outer(a);
     for (int a = end_; a < tile_.end[0] + radius; ++a) fetch_outer(a);
-    find_upcoming(row);
   }
 
-  /// Asks for some columns of a row that will soon be copied in.
+  /// Finds the row that `prefetch` asks for while row `b` is computed.
+  TILEWORK_HOST_INLINE void look_ahead(int b) {
+    int row = b + radius + rows_ahead_;
+    const bool turns = row >= tile_.end[1] + radius;
+    if (turns) row -= tile_.extent(1) + 2 * radius;
+    const int plane = turns ? next_plane_ : plane_;
+    const bool is_known = input_.stride[0] == 1 && plane >= 0 && is_inside(row, grid_.extent[1]);
+    upcoming_ = is_known && is_needed_ ? &input_.at({first_, row, plane}) : nullptr;
+  }
+
+  /// Asks for some columns of that row.
   TILEWORK_HOST_INLINE void prefetch(int begin, int end) const {
     if (upcoming_ == nullptr) return;
     const int stop = end == tile_.extent(0) ? end_ - first_ + cpu::line_bytes / sizeof(T) - 1 : end;
@@ -145,20 +167,12 @@ class CpuRing {
   }
 
  private:
-  TILEWORK_HOST_INLINE void find_upcoming(int row) {
-    row += CpuTuning::rows_ahead;
-    const bool turns = row >= tile_.end[1] + radius;
-    if (turns) row -= tile_.extent(1) + 2 * radius;
-    const int plane = turns ? next_plane_ : plane_;
-    if (input_.stride[0] != 1 || plane < 0 || !is_inside(row, grid_.extent[1])) return;
-    upcoming_ = &input_.at({first_, row, plane});
-  }
-
   In input_;
   Grid grid_;
   Region tile_;
   int first_;  // The columns from here to `end_` are inside the volume.
   int end_;
+  int rows_ahead_;
   T* planes_[planes];  // The tile's first cell in each, from the oldest on.
   bool is_needed_ = false;
   int plane_ = 0;

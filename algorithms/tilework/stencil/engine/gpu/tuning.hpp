@@ -1,0 +1,78 @@
+// The tiles that GPU teams march through a volume, and the shared memory that they take.
+#pragma once
+
+#include <tilework/hardware/async_copy.hpp>
+#include <tilework/stencil/engine/job.hpp>
+
+namespace tilework::stencil::detail {
+
+/// A thread computes `rows_each` cells of one column in each plane.
+struct GpuTile {
+  int columns;
+  int threads;
+  int rows_each;
+  int planes_ahead;  ///< Those on their way while one is computed.
+
+  KOKKOS_INLINE_FUNCTION constexpr int rows() const { return threads / columns * rows_each; }
+};
+
+/// A star keeps the cells before and behind its own in registers, and so needs fewer planes.
+constexpr int planes_in_ring(const GpuTile& tile, int radius, bool is_star) {
+  return (is_star ? radius : 2 * radius) + 1 + tile.planes_ahead;
+}
+
+constexpr int gap_in_ring(int radius, int cell_bytes) {
+  return divide_up(2 * radius * cell_bytes, sector_bytes) * sector_bytes / cell_bytes;
+}
+
+constexpr int cells_in_ring(const GpuTile& tile, int radius, bool is_star, int cell_bytes) {
+  const int gap = gap_in_ring(radius, cell_bytes);
+  return gap +
+         planes_in_ring(tile, radius, is_star) * (tile.rows() + 2 * radius) * (tile.columns + gap);
+}
+
+/// Of each list, the first tile whose rings fit is taken. Where none does, cells are computed one
+/// by one.
+struct GpuTuning {
+  /// A star of radius 1 waits for memory, which prefers long rows.
+  GpuTile for_small_stars[4];
+  /// The others wait for their instructions, and prefer less halo.
+  GpuTile for_others[4];
+};
+
+/// For each `GpuFamily`. Only NVIDIA's row is measured.
+inline constexpr GpuTuning gpu_tunings[] = {
+    {{{128, 256, 8, 2}, {128, 256, 4, 2}, {64, 256, 2, 2}, {32, 256, 1, 1}},
+     {{64, 256, 8, 2}, {64, 256, 4, 2}, {32, 256, 2, 2}, {32, 256, 1, 1}}},
+    {{{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 1, 1}},
+     {{64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}}},
+    {{{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 1, 1}},
+     {{64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}}}};
+
+template <GpuFamily Family, int SharedBytes, class Job>
+struct TilingFor;
+
+template <GpuFamily Family, int SharedBytes, class Op, class Outputs, class Reductions,
+          class... Inputs>
+struct TilingFor<Family, SharedBytes, Job<Op, Outputs, Reductions, Inputs...>> {
+  static constexpr GpuTile tile = [] {
+    const GpuTuning& tuning = gpu_tunings[static_cast<int>(Family)];
+    // Two teams must fit a multiprocessor, with what the driver and a reduction take.
+    constexpr std::size_t most_bytes = SharedBytes / 2 - 2048;
+    for (const GpuTile& tried :
+         Op::is_star&& Op::radius <= 1 ? tuning.for_small_stars : tuning.for_others) {
+      const std::size_t bytes =
+          (... + (sizeof(Inputs::outside) *
+                  cells_in_ring(tried, Inputs::radius, Op::is_star, sizeof(Inputs::outside))));
+      if (bytes <= most_bytes) return tried;
+    }
+    return GpuTile{};
+  }();
+};
+
+/// The most planes that a team computes. Short marches keep the teams close together in memory, and
+/// long ones read fewer planes twice.
+template <class Op>
+inline constexpr int longest_march = (Op::is_star ? 8 : 16) * greater(Op::radius* Op::radius, 1);
+
+}  // namespace tilework::stencil::detail

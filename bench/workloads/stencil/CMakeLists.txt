@@ -1,0 +1,1 @@
+tilework_add_workloads(stencil SOURCES tilework.cpp kokkos.cpp)
