@@ -1,3 +1,4 @@
 if(TARGET tilework::sparse)
-  tilework_add_workloads(sparse SOURCES tilework.cpp kokkos_kernels.cpp LIBRARIES tilework::sparse)
+  tilework_add_workloads(sparse SOURCES tilework.cpp references.cpp kokkos_kernels.cpp
+    LIBRARIES tilework::sparse)
 endif()

@@ -1,8 +1,9 @@
-// The peer of the solver's workload: the same algorithm in Kokkos Kernels calls.
+// The peers of the solvers' workloads: the same algorithms in Kokkos Kernels calls.
 #include <KokkosBlas1_axpby.hpp>
 #include <KokkosBlas1_dot.hpp>
 #include <KokkosBlas1_mult.hpp>
 #include <KokkosBlas1_nrm2.hpp>
+#include <KokkosBlas1_update.hpp>
 #include <KokkosSparse_spmv.hpp>
 #include <memory>
 
@@ -17,12 +18,15 @@ class KernelsSolver {
   using Vector = typename Problem::Vector;
 
  public:
-  explicit KernelsSolver(Problem& problem) : s_(problem) {
+  KernelsSolver(Problem& problem, bool is_for_bicgstab) : s_(problem) {
     Kokkos::deep_copy(inverse_diagonal_, 1.0 / 6);
+    if (!is_for_bicgstab) return;
+    for (Vector* vector : {&shadow_, &z_, &t_}) *vector = s_.vector();
+    tilework::copy(s_.exec, generated(shadow_.size(), shadow_entry), shadow_);
   }
 
   /// Like ours, it takes x as a first guess, watches the residual's norm, and ends on the true one.
-  void solve() {
+  void solve_by_cg() {
     Kokkos::deep_copy(s_.exec, s_.x, 0.0);
     const double b_norm = KokkosBlas::nrm2(s_.b);
     double r_norm = true_residual();
@@ -38,6 +42,32 @@ class KernelsSolver {
       const double next_rz = KokkosBlas::dot(r_, q_);
       KokkosBlas::axpby(1.0, q_, next_rz / rz, p_);
       rz = next_rz;
+    }
+    true_residual();
+  }
+
+  void solve_by_bicgstab() {
+    Kokkos::deep_copy(s_.exec, s_.x, 0.0);
+    const double b_norm = KokkosBlas::nrm2(s_.b);
+    double r_norm = true_residual();
+    Kokkos::deep_copy(s_.exec, p_, r_);
+    double rho = KokkosBlas::dot(shadow_, r_);
+    for (std::size_t i = 0; i < s_.iterations && r_norm > 1e-20 * b_norm; ++i) {
+      KokkosBlas::mult(0.0, z_, 1.0, inverse_diagonal_, p_);
+      spmv(z_, q_);
+      const double alpha = rho / KokkosBlas::dot(shadow_, q_);
+      KokkosBlas::axpy(alpha, z_, s_.x);
+      KokkosBlas::axpy(-alpha, q_, r_);
+      KokkosBlas::mult(0.0, z_, 1.0, inverse_diagonal_, r_);
+      spmv(z_, t_);
+      const double omega = KokkosBlas::dot(t_, r_) / KokkosBlas::dot(t_, t_);
+      KokkosBlas::axpy(omega, z_, s_.x);
+      KokkosBlas::axpy(-omega, t_, r_);
+      r_norm = KokkosBlas::nrm2(r_);
+      const double next_rho = KokkosBlas::dot(shadow_, r_);
+      const double beta = next_rho / rho * (alpha / omega);
+      KokkosBlas::update(1.0, r_, -beta * omega, q_, beta, p_);
+      rho = next_rho;
     }
     true_residual();
   }
@@ -66,12 +96,29 @@ class KernelsSolver {
   Vector p_ = s_.vector();
   Vector q_ = s_.vector();
   Vector inverse_diagonal_ = s_.vector();
+  Vector shadow_, z_, t_;
 };
 
-const auto kernels_cg_is_registered = cg_workload().peer(
-    "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and axpby",
+constexpr const char* cg_calls =
+    "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and axpby";
+
+const auto prepare_cg = [](auto& p) {
+  return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p, false)] {
+    solver->solve_by_cg();
+  };
+};
+
+const auto kernels_cg_is_registered = cg_workload().peer("kokkos_kernels", cg_calls, prepare_cg);
+
+const auto kernels_stencil_is_registered =
+    stencil_workload().peer("kokkos_kernels", cg_calls, prepare_cg);
+
+const auto kernels_bicgstab_is_registered = bicgstab_workload().peer(
+    "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and update",
     [](auto& p) {
-      return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p)] { solver->solve(); };
+      return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p, true)] {
+        solver->solve_by_bicgstab();
+      };
     });
 
 }  // namespace
