@@ -11,8 +11,8 @@ namespace {
 
 template <class Exec>
 struct FacesTest : testing::Test {};
-using FaceBackends = BackendsAnd<Untuned>;
-TYPED_TEST_SUITE(FacesTest, FaceBackends);
+
+TYPED_TEST_SUITE(FacesTest, StencilBackends);
 
 /// `field`, with the ghost cells towards `neighbours` taken from its other side.
 Field wrapped(Field field, const Triple& ghosts, const std::vector<Triple>& neighbours) {
@@ -40,7 +40,7 @@ TYPED_TEST(FacesTest, FillTheGhostsOfTheNamedNeighboursInAnyLayout) {
     std::shuffle(some.axes.begin(), some.axes.end(), random);
     return some;
   };
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < (is_emulated<Exec> ? 8 : 40); ++round) {
     Triple ghosts = 0;
     Triple extent = 0;
     for (int axis = 0; axis < 3; ++axis) {

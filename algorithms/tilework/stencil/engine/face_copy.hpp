@@ -49,7 +49,7 @@ struct FaceCopy {
   using T = std::remove_const_t<InField>;
   static constexpr bool packs = std::is_const_v<InField>;
   static constexpr int lanes = 256;
-  static constexpr int cells_of_lane = 4;
+  static constexpr int cells_of_lane = std::clamp<int>(96 / (Fields * sizeof(T)), 1, 8);
   static constexpr std::size_t piece_cells = std::size_t{lanes} * cells_of_lane;
 
   InBuffer* buffer;
@@ -90,33 +90,47 @@ struct FaceCopy {
     return buffer + patch.first_cell * Fields + field * patch.size() + number;
   }
 
-  /// One lane of a piece. All its loads come before its stores, and so are in flight together.
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t index) const {
-    const Patch patch = patch_of(index / lanes);
-    const std::size_t first = (index / lanes - patch.first_piece) * piece_cells + index % lanes;
-    const Cell step = patch.cell(unsigned{lanes});
-    Cell cells[cells_of_lane] = {patch.cell(first)};
-    TILEWORK_UNROLL
-    for (int k = 1; k < cells_of_lane; ++k) cells[k] = patch.advanced(cells[k - 1], step);
-    TILEWORK_UNROLL
-    for (int field = 0; field < Fields; ++field) {
-      InBuffer* const packed = in_buffer(field, patch, first);
-      T values[cells_of_lane]{};
+  /// All loads of a lane come before its stores, and so are in flight together.
+  KOKKOS_FORCEINLINE_FUNCTION void copy_lane(std::size_t piece, int lane) const {
+    const Patch patch = patch_of(piece);
+    const std::size_t first = (piece - patch.first_piece) * piece_cells + lane;
+    T values[cells_of_lane][Fields]{};
+    const auto copy = [&](bool loads) TILEWORK_INLINE_ON_DEVICE {
+      Cell cell = patch.cell(first);
+      const Cell step = patch.cell(unsigned{lanes});
       TILEWORK_UNROLL
-      for (int k = 0; k < cells_of_lane; ++k) {
-        if (cells[k][2] >= patch.extent[2]) continue;
-        values[k] = packs ? *in_field(field, patch, cells[k]) : packed[k * lanes];
-      }
-      TILEWORK_UNROLL
-      for (int k = 0; k < cells_of_lane; ++k) {
-        if (cells[k][2] >= patch.extent[2]) continue;
-        if constexpr (packs) {
-          packed[k * lanes] = values[k];
-        } else {
-          *in_field(field, patch, cells[k]) = values[k];
+      for (int k = 0; k < cells_of_lane; ++k, cell = patch.advanced(cell, step)) {
+        if (cell[2] >= patch.extent[2]) break;
+        TILEWORK_UNROLL
+        for (int field = 0; field < Fields; ++field) {
+          InField* const stored = in_field(field, patch, cell);
+          InBuffer* const packed = in_buffer(field, patch, first) + k * lanes;
+          if (loads) {
+            values[k][field] = packs ? *stored : *packed;
+          } else if constexpr (packs) {
+            *packed = values[k][field];
+          } else {
+            *stored = values[k][field];
+          }
         }
       }
-    }
+    };
+    copy(true);
+    copy(false);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t index) const {
+    copy_lane(index / lanes, int(index % lanes));
+  }
+};
+
+template <class Copy>
+struct FaceKernel {
+  Copy copy;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    copy.copy_lane(team.index, team.rank);
   }
 };
 
@@ -172,10 +186,13 @@ void copy_share_on_cpu(const Copy& copy, int worker, int workers) {
 template <class Exec, class Copy>
 void run_face_copy(const Exec& exec, const char* label, const Copy& copy) {
   if constexpr (is_cpu<Exec>) {
-    constexpr std::size_t least_pieces = 4;
-    const int workers = workers_for(exec, copy.pieces * std::size(copy.fields), least_pieces);
+    constexpr std::size_t least_cells = 4096;
+    const int workers =
+        workers_for(exec, copy.pieces * Copy::piece_cells * std::size(copy.fields), least_cells);
     for_each_worker(exec, label, workers,
                     [&](int worker) { copy_share_on_cpu(copy, worker, workers); });
+  } else if constexpr (executor_for<Exec> == Executor::gpu) {
+    launch_teams<Copy::lanes, 4>(exec, label, int(copy.pieces), FaceKernel<Copy>{copy});
   } else {
     for_each_index(exec, label, copy.pieces * Copy::lanes, copy);
   }
