@@ -72,7 +72,6 @@ struct CgMethod {
       Work::runs_ahead && !Work::has_preconditioner && requires(const typename Work::System& a) {
     a.has_short_rows();
   };
-  static constexpr std::size_t most_fused_rows = 1 << 18;
 
   Work work;
   typename Work::Vector next_p = work.column(fuses());
@@ -113,7 +112,7 @@ struct CgMethod {
 
   bool fuses() const {
     if constexpr (can_fuse) {
-      return work.system.has_short_rows() && work.system.size() <= most_fused_rows;
+      return work.system.has_short_rows() && work.system.size() <= most_short_rows;
     }
     return false;
   }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <tilework/sparse/engine/column.hpp>
+#include <tilework/sparse/engine/short_sums.hpp>
 #include <tilework/sparse/engine/statements.hpp>
 
 #include <string>
@@ -134,18 +135,18 @@ class DeviceControl : public Site<Exec, System> {
 
   template <class... Statements>
   void run(const Statements&... statements) const {
-    this->evaluate(crs::when(&state()->is_running, statements...));
+    launch(crs::when(&state()->is_running, statements...));
   }
 
   template <class Sums, class Terms, class... Statements>
   void sum(const Terms& terms, const Statements&... statements) const {
-    run(statements..., sums<Sums>(terms));
+    launch(crs::when(&state()->is_running, statements..., sums<Sums>(terms)));
   }
 
   template <class X, class... Statements>
   void move(const X& x, const Statements&... statements) const {
-    this->evaluate(crs::when(&state()->keeps, tilework::assign(kept, x)),
-                   crs::when(&state()->moves, statements...));
+    launch(crs::when(&state()->keeps, tilework::assign(kept, x)),
+           crs::when(&state()->moves, statements...));
   }
 
   /// The statement with which `sum` ends.
@@ -158,6 +159,17 @@ class DeviceControl : public Site<Exec, System> {
 
  private:
   State* state() const { return state_.data(); }
+
+  template <class... Statements>
+  void launch(const Statements&... statements) const {
+    Call call(this->exec, this->label);
+    vec::NoValue results;
+    const auto step = vec::bind_all<0>(call, results, statements...);
+    if constexpr (executor_for<Exec> == Executor::gpu && decltype(step)::has_result) {
+      if (call.length() <= most_short_rows) return run_short_sums(call, step);
+    }
+    vec::run_step(call, step);
+  }
 
   Column<State, Exec> state_ = unset<Column<State, Exec>>(this->exec, this->label, 1);
 };

@@ -62,21 +62,30 @@ When<Statements...> when(const int* flag, const Statements&... statements) {
   return {flag, {statements...}};
 }
 
+template <int Count>
+struct AddEach {
+  using Partial = Pack<double, Count>;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Partial identity() { return {}; }
+  KOKKOS_FORCEINLINE_FUNCTION static Partial join(const Partial& a, const Partial& b) {
+    Partial sums;
+    TILEWORK_UNROLL
+    for (int k = 0; k < Count; ++k) sums[k] = a[k] + b[k];
+    return sums;
+  }
+};
+
 template <class Sums, class State, class Indices, class... Nodes>
 struct SumsStep;
 
 template <class Sums, class State, std::size_t... Index, class... Nodes>
-struct SumsStep<Sums, State, std::index_sequence<Index...>, Nodes...> : Argument<Index, Nodes>... {
+struct SumsStep<Sums, State, std::index_sequence<Index...>, Nodes...> : AddEach<sizeof...(Nodes)>,
+                                                                        Argument<Index, Nodes>... {
   static constexpr bool has_result = true;
   static constexpr std::size_t element_bytes = std::max({Nodes::element_bytes...});
   using Partial = Pack<double, sizeof...(Nodes)>;
 
   State* state;
-
-  KOKKOS_FORCEINLINE_FUNCTION static Partial identity() { return {}; }
-  KOKKOS_FORCEINLINE_FUNCTION static Partial join(const Partial& a, const Partial& b) {
-    return {{(a[Index] + b[Index])...}};
-  }
 
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t first, Partial& partial) const {
@@ -109,7 +118,7 @@ struct SumsFor {
   template <class Call, std::size_t... Index>
   auto bind_each(Call& call, std::index_sequence<Index...>) const {
     return SumsStep<Sums, State, std::index_sequence<Index...>, node_of<Call, Terms>...>{
-        {call.input(std::get<Index>(terms), vec::an_input)}..., state};
+        {}, {call.input(std::get<Index>(terms), vec::an_input)}..., state};
   }
 };
 
