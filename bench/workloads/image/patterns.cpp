@@ -103,6 +103,19 @@ Components flood_components(const Bytes& mask, int neighbours) {
   return found;
 }
 
+bool keeps_apart(const Components& expected, const Labels& other) {
+  std::vector<std::int32_t> component_of(other.values.size() + 1);
+  for (std::size_t i = 0; i < other.values.size(); ++i) {
+    const std::int32_t component = expected.labels.values[i];
+    if (component == 0) continue;
+    const auto label = std::size_t(other.values[i]);
+    if (label >= component_of.size()) return false;
+    if (component_of[label] != 0 && component_of[label] != component) return false;
+    component_of[label] = component;
+  }
+  return true;
+}
+
 std::vector<std::int32_t> renumbering(const Components& expected, const Labels& other) {
   std::vector<std::int32_t> others;
   for (std::size_t i = 0; i < other.values.size(); ++i) {
@@ -110,10 +123,7 @@ std::vector<std::int32_t> renumbering(const Components& expected, const Labels& 
     if (label > others.size()) others.push_back(other.values[i]);
     if (label != 0 && others[label - 1] != other.values[i]) return {};
   }
-  auto sorted = others;
-  std::sort(sorted.begin(), sorted.end());
-  if (std::adjacent_find(sorted.begin(), sorted.end()) != sorted.end()) return {};
-  return others;
+  return keeps_apart(expected, other) ? others : std::vector<std::int32_t>{};
 }
 
 std::vector<Measures> measure_components(const Components& components, const Bytes& values) {

@@ -44,6 +44,9 @@ Components flood_components(const Bytes& mask, int neighbours);
 /// does not part the foreground in the same way.
 std::vector<std::int32_t> renumbering(const Components& expected, const Labels& other);
 
+/// Whether no label of `other` is in two of the `expected` components.
+bool keeps_apart(const Components& expected, const Labels& other);
+
 struct Measures {
   std::int64_t area = 0;
   int left = 0;

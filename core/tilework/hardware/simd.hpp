@@ -77,6 +77,11 @@ TILEWORK_HOST_INLINE Vector permute_by(Vector values, const Vector& from) {
   return values;
 }
 
+/// The top bits of eight little-endian bytes, which the product gathers in its top byte.
+TILEWORK_HOST_INLINE std::uint64_t top_bits(std::uint64_t bytes) {
+  return (bytes & 0x8080808080808080) * 0x0002040810204081 >> 56;
+}
+
 /// Bit i is the top bit of `bytes[i]`, for 64 bytes.
 TILEWORK_HOST_INLINE std::uint64_t top_bits(const unsigned char* bytes) {
   std::uint64_t mask = 0;
@@ -86,9 +91,7 @@ TILEWORK_HOST_INLINE std::uint64_t top_bits(const unsigned char* bytes) {
     asm("vpmovmskb %1, %0" : "=r"(bits) : "x"(load<Simd<int>>(bytes + i)));
 #else
     for (int k = 0; k < simd_bytes; k += 8) {
-      // The product gathers the top bits of eight little-endian bytes in its top byte.
-      const auto tops = load<std::uint64_t>(bytes + i + k) & 0x8080808080808080;
-      bits |= tops * 0x0002040810204081 >> 56 << k;
+      bits |= top_bits(load<std::uint64_t>(bytes + i + k)) << k;
     }
 #endif
     mask |= std::uint64_t{bits} << i;

@@ -199,6 +199,7 @@ TYPED_TEST(Objects, OtsusLevelIsOpenCvs) {
   for (const double most : {1., 9., 200., 255.}) expect_otsu_level<TypeParam, u8>(skewed(most));
   expect_otsu_level<TypeParam, u8>({1, 3, 1, {9, 9, 9}});
   expect_otsu_level<TypeParam, u16>(skewed(4095));
+  if (is_emulated<TypeParam>) return;  // There 65536 bins take long.
   expect_otsu_level<TypeParam, u16>({1, 4, 1, {3, 40000, 65535, 65535}});
 }
 

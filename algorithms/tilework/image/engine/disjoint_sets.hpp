@@ -9,7 +9,11 @@
 namespace tilework::image::detail {
 
 /// Whether other threads may be joining the same sets. They may always be looking for roots.
-enum class Joined { in_turn, at_once };
+enum class Joined {
+  in_turn,
+  at_once,
+  in_shared_memory  ///< At once, and with only atomic writes, as a GPU's race checker wants there.
+};
 
 /// `parents[node]` is a smaller node of the same set, or the node itself for the smallest, which is
 /// the set's root. So 0 is always a root, and its parent is never read.
@@ -24,7 +28,11 @@ struct DisjointSets {
       if (parent == 0) break;
       const std::uint32_t next = link(parent);
       if (next == parent) return parent;
-      link(node) = next;
+      if constexpr (How == Joined::in_shared_memory) {
+        replace_relaxed(parents[node], parent, next);
+      } else {
+        link(node) = next;
+      }
       node = next;
     }
     return 0;
@@ -45,7 +53,7 @@ struct DisjointSets {
   }
 
  private:
-  using Link = std::conditional_t<How == Joined::at_once, volatile std::uint32_t, std::uint32_t>;
+  using Link = std::conditional_t<How == Joined::in_turn, std::uint32_t, volatile std::uint32_t>;
 
   KOKKOS_FORCEINLINE_FUNCTION Link& link(std::uint32_t node) const { return parents[node]; }
 };

@@ -3,96 +3,11 @@
 #pragma once
 
 #include <tilework/image/apply.hpp>
-#include <tilework/image/engine/counting.hpp>
+#include <tilework/image/engine/otsu_level.hpp>
 #include <tilework/image/operators/pointwise.hpp>
-#include <tilework/team/prefix.hpp>
 
 namespace tilework::image {
 namespace detail {
-
-/// The number of some pixels and the sum of their values.
-struct Moments {
-  std::int64_t pixels;
-  std::int64_t sum;
-
-  KOKKOS_FORCEINLINE_FUNCTION Moments operator+(const Moments& other) const {
-    return {pixels + other.pixels, sum + other.sum};
-  }
-};
-
-struct Parting {
-  double variance;
-  std::int64_t level;
-};
-
-/// Of two equal ones, the first.
-struct BetterParting {
-  KOKKOS_FORCEINLINE_FUNCTION Parting operator()(const Parting& a, const Parting& b) const {
-    const bool is_second = b.variance > a.variance;
-    return {is_second ? b.variance : a.variance, is_second ? b.level : a.level};
-  }
-};
-
-/// Runs as one GPU team, or as one thread.
-template <class T>
-struct FindLevel {
-  static constexpr int threads = 256;
-  static constexpr int bins = ValueBins<T>::count;
-
-  const std::uint64_t* counts;
-  T* level;
-
-  KOKKOS_FORCEINLINE_FUNCTION Moments moments(int first, int end) const {
-    Moments total{};
-    for (int bin = first; bin < end; ++bin) {
-      const auto count = std::int64_t(counts[bin]);
-      total = total + Moments{count, count * bin};
-    }
-    return total;
-  }
-
-  /// `dark` has the bins before the first.
-  KOKKOS_FORCEINLINE_FUNCTION Parting best(int first, int end, Moments dark, Moments all) const {
-    Parting found{};
-    for (int bin = first; bin < end; ++bin) {
-      dark = dark + moments(bin, bin + 1);
-      if (counts[bin] == 0 || dark.pixels == all.pixels) continue;
-      const auto below = double(dark.pixels);
-      const auto above = double(all.pixels - dark.pixels);
-      const double gap =
-          multiply_add(double(all.sum - dark.sum), below, -(double(dark.sum) * above));
-      found = BetterParting{}(found, {gap * gap / (below * above), bin});
-    }
-    return found;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t) const {
-    *level = T(best(0, bins, {}, moments(0, bins)).level);
-  }
-
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    const int first = team.rank * (bins / threads);
-    const int end = first + bins / threads;
-    const auto dark = team_prefix<threads>(team, moments(first, end), Plus{}, threads);
-    const Moments before = dark.before.exists ? dark.before.value : Moments{};
-    const auto parting =
-        team_prefix<threads>(team, best(first, end, before, dark.total), BetterParting{}, threads);
-    if (team.rank == 0) *level = T(parting.total.level);
-  }
-};
-
-template <class Pipeline, class Input, class T>
-void find_otsu_level(Pipeline& pipeline, const Input& input, T* level) {
-  static_assert(std::is_unsigned_v<T> && sizeof(T) <= 2, "Otsu's threshold takes u8 or u16.");
-  constexpr const char* label = "tilework::image::otsu";
-  const FindLevel<T> kernel{count_bins(pipeline, input, ValueBins<T>{}).data, level};
-  if constexpr (Pipeline::executor == Executor::gpu) {
-    launch_teams<FindLevel<T>::threads>(pipeline.exec(), label, 1, kernel);
-  } else {
-    for_each_index(pipeline.exec(), label, 1, kernel);
-  }
-}
 
 /// `Above`, with a level that an earlier kernel writes.
 template <class T>

@@ -16,7 +16,7 @@ namespace tilework::image::detail {
 
 using CpuSets = DisjointSets<std::uint32_t*, Joined::in_turn>;
 
-/// Runs in a word from which on it pays to number them in registers.
+/// Runs in a word from which on it pays to treat them all at once, if they are alike.
 inline constexpr int many_runs = 16;
 
 /// As `std::iota`, for a `count` that fills a register.
@@ -69,16 +69,14 @@ struct alignas(cpu::line_bytes) CpuBand {
   std::uint32_t first_group() const { return first_node / RootGroup::size; }
   std::uint32_t end_group() const { return divide_up(end_node, RootGroup::size); }
 
-  template <class T>
-  void find_sets(const CpuForest& forest, const Surface<const T, 1>& in) {
+  template <int Rows, class T>
+  TILEWORK_ROW_LOOP void find_sets(const CpuForest forest, const Surface<const T, 1> in) {
     last = {forest.empty_row, forest.empty_row, run_nodes};
     std::uint32_t* nodes = run_nodes;
     for (int index = first_strip; index < end_strip; ++index) {
-      for (int y = 0; y < forest.strip_rows; ++y)
-        forest.rows.pack(in, index * forest.strip_rows + y);
+      for (int y = 0; y < Rows; ++y) forest.rows.pack(in, index * Rows + y);
       const Strip next = forest.strip(index, nodes);
-      forest.runs_of_strip[index] =
-          forest.strip_rows == 1 ? append<1>(forest, next) : append<2>(forest, next);
+      forest.runs_of_strip[index] = append<Rows>(forest, next);
       nodes += forest.runs_of_strip[index];
       last = next;
     }
@@ -87,7 +85,7 @@ struct alignas(cpu::line_bytes) CpuBand {
 
   /// Returns the number of its runs.
   template <int Rows>
-  TILEWORK_ROW_LOOP std::uint32_t append(const CpuForest& forest, const Strip& strip) {
+  std::uint32_t append(const CpuForest& forest, const Strip& strip) {
     const CpuSets sets = forest.sets;
     std::uint32_t fresh = end_node;
     const auto start_set = [&](std::uint32_t& node) {
@@ -103,8 +101,11 @@ struct alignas(cpu::line_bytes) CpuBand {
     for (int word = 0, words = forest.rows.words; word < words; ++word) {
       const std::uint64_t links = walk.advance(word);
       const std::uint64_t has_link = linked.after(links, lower.starts());
-      for (auto first = links & ~has_link; first != 0; first &= first - 1) {
-        lower.node(first) = upper.node(first);
+      std::uint64_t firsts = links & ~has_link;
+      if (count_bits(firsts) >= many_runs && firsts == lower.starts() && firsts == upper.starts()) {
+        std::copy_n(upper.nodes, count_bits(firsts), lower.nodes);
+      } else {
+        for (; firsts != 0; firsts &= firsts - 1) lower.node(firsts) = upper.node(firsts);
       }
       for (auto further = links & has_link; further != 0; further &= further - 1) {
         std::uint32_t& node = lower.node(further);
@@ -120,7 +121,7 @@ struct alignas(cpu::line_bytes) CpuBand {
         }
         alone &= has_top;
       }
-      if (alone == lower.ends() && count_bits(alone) >= many_runs) {
+      if (count_bits(alone) >= many_runs && alone == lower.ends()) {
         const int count = count_bits(alone);
         count_up(&lower.node(alone), count, fresh);
         count_up(sets.parents + fresh, count, fresh);
@@ -171,19 +172,26 @@ struct alignas(cpu::line_bytes) CpuBand {
     }
   }
 
+  /// A row that is streamed or strided is painted into `staged` first.
   template <class Label>
-  void paint(const CpuForest& forest, const Surface<Label, 1>& out, bool streams) const {
+  TILEWORK_ROW_LOOP void paint(const CpuForest forest, const Surface<Label, 1> out, bool streams,
+                               Label* staged) const {
     const std::uint32_t* const labels = forest.sets.parents;
     const std::uint32_t* nodes = run_nodes;
     for (int index = first_strip; index < end_strip; ++index) {
+      const Strip strip = forest.strip(index, spare);
       const std::uint32_t runs = forest.runs_of_strip[index];
-      for (std::uint32_t run = 0; run < runs; ++run) spare[run] = labels[nodes[run]];
+      for (std::uint32_t run = 0; run < runs; ++run) strip.nodes[run] = labels[nodes[run]];
       nodes += runs;
       const int top = index * forest.strip_rows;
       for (int y = top; y < lesser(top + forest.strip_rows, out.height); ++y) {
-        const Array<Label, true> row{out.row(y), std::size_t(out.width),
-                                     std::size_t(out.column_stride)};
-        paint_row(forest.strip(index, spare), forest.rows.row(y), row, streams);
+        const bool is_direct = out.is_packed() && !streams;
+        paint_row(strip, forest.rows.row(y), out.width, is_direct ? out.row(y) : staged);
+        if (!out.is_packed()) {
+          for (int x = 0; x < out.width; ++x) out.at(x, y) = staged[x];
+        } else if (streams) {
+          cpu::stream_bytes(out.row(y), staged, out.width * sizeof(Label));
+        }
       }
     }
     if (streams) cpu::finish_streaming();
@@ -248,15 +256,18 @@ void label_on_cpu(Call<Exec>& call, const Labelling<T, Label>& job) {
                          {scratch.template take<std::uint32_t>(groups * RootGroup::size)},
                          scratch.template take<RootGroup>(groups)};
 
-  for_each_worker(call.exec(), call.label(), workers,
-                  [&](int band) { bands[band].find_sets(forest, job.in); });
+  for_each_worker(call.exec(), call.label(), workers, [&](int band) {
+    if (strip_rows == 1) return bands[band].find_sets<1>(forest, job.in);
+    bands[band].find_sets<2>(forest, job.in);
+  });
   *job.count = strip_rows == 1 ? join_bands<1>(forest, bands) : join_bands<2>(forest, bands);
   if (*job.count > most_labels<Label>) return;
   const bool streams =
       cpu::is_worth_streaming(call.exec(), job.in.pixels() * (sizeof(T) + sizeof(Label)));
+  const auto staged = temporary<Label, 1>(scratch, job.out.width, workers);
   for_each_worker(call.exec(), call.label(), workers, [&](int band) {
     bands[band].number(forest);
-    bands[band].paint(forest, job.out, streams);
+    bands[band].paint(forest, job.out, streams, staged.row(band));
   });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tilework/image/engine/label/cpu_strips.hpp>
-#include <tilework/operands/cpu_writer.hpp>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
@@ -28,45 +27,55 @@ inline constexpr PaintTables paint_tables = [] {
   return tables;
 }();
 
-/// `labels` starts with the first run that reaches into the word or beyond, and has a register of
-/// room after its end. `last_columns` has the last of each run.
-TILEWORK_HOST_INLINE void paint_word(std::uint64_t pixels, std::uint64_t columns,
-                                     std::uint64_t last_columns, const std::uint32_t* labels,
-                                     void* to) {
-  using Register = cpu::Simd<std::int32_t>;
-  constexpr std::uint64_t pattern = (1 << paint_lanes) - 1;
-  TILEWORK_UNROLL_TAPS
-  for (int x = 0; x < strip_word_pixels; x += paint_lanes) {
+/// A word of one row of a strip.
+struct PaintWord {
+  std::uint64_t pixels;
+  std::uint64_t columns;       ///< Those of the strip's runs.
+  std::uint64_t last_columns;  ///< One for each run.
+  /// From the first run that reaches the word or lies beyond, with a register of room at the end.
+  const std::uint32_t* labels;
+
+  /// Paints the first `count` columns of a register from column `x` on.
+  template <class Label>
+  TILEWORK_HOST_INLINE void paint(int x, int count, Label* word) const {
+    using Register = cpu::Simd<std::uint32_t>;
+    constexpr std::uint64_t pattern = (1 << paint_lanes) - 1;
     const int ended = count_bits(last_columns & ((std::uint64_t{1} << x) - 1));
     const Register spread =
         cpu::permute_by(cpu::load<Register>(labels + ended),
-                        cpu::load<Register>(paint_tables.run[columns >> x & pattern]));
-    cpu::store(static_cast<std::uint32_t*>(to) + x,
-               spread & cpu::load<Register>(paint_tables.is_set[pixels >> x & pattern]));
+                        cpu::load<Register>(paint_tables.run[columns >> x & pattern])) &
+        cpu::load<Register>(paint_tables.is_set[pixels >> x & pattern]);
+    if (sizeof(Label) == sizeof(spread[0]) && count == paint_lanes) {
+      cpu::store(word + x, spread);
+    } else {
+      TILEWORK_UNROLL_TAPS
+      for (int lane = 0; lane < paint_lanes; ++lane) {
+        if (lane < count) word[x + lane] = Label(spread[lane]);
+      }
+    }
   }
-}
+};
 
 /// `pixels` is a row of the strip, whose nodes are its labels.
 template <class Label>
-TILEWORK_ROW_LOOP void paint_row(const Strip strip, const std::uint64_t* pixels,
-                                 const Array<Label, true>& row, bool streams) {
-  auto writer = element_writer<strip_word_pixels>(row, 0, streams);
+TILEWORK_HOST_INLINE void paint_row(const Strip& strip, const std::uint64_t* pixels, int width,
+                                    Label* row) {
   const std::uint32_t* labels = strip.nodes;
-  const int width = row.size;
-  for (int x = 0, word = 0; x < width; x += strip_word_pixels, ++word) {
-    const std::uint64_t columns = strip.top[word] | strip.bottom[word];
+  for (int rest = width, index = 0; rest > 0; rest -= strip_word_pixels, ++index) {
+    const std::uint64_t columns = strip.top[index] | strip.bottom[index];
     const std::uint64_t next =
-        x + strip_word_pixels < width ? strip.top[word + 1] | strip.bottom[word + 1] : 0;
-    const std::uint64_t last_columns = columns & ~(columns >> 1 | next << 63);
-    if constexpr (sizeof(Label) == sizeof(std::uint32_t)) {
-      paint_word(pixels[word], columns, last_columns, labels, writer.space());
+        rest > strip_word_pixels ? strip.top[index + 1] | strip.bottom[index + 1] : 0;
+    const PaintWord word{pixels[index], columns, columns & ~(columns >> 1 | next << 63), labels};
+    Label* const to = row + (width - rest);
+    if (rest >= strip_word_pixels) {
+      TILEWORK_UNROLL_TAPS
+      for (int x = 0; x < strip_word_pixels; x += paint_lanes) word.paint(x, paint_lanes, to);
     } else {
-      std::uint32_t wide[strip_word_pixels];
-      paint_word(pixels[word], columns, last_columns, labels, wide);
-      std::copy_n(wide, strip_word_pixels, writer.space());
+      int x = 0;
+      for (; x + paint_lanes <= rest; x += paint_lanes) word.paint(x, paint_lanes, to);
+      word.paint(x, rest - x, to);
     }
-    writer.commit(strip_word_pixels);
-    labels += count_bits(last_columns);
+    labels += count_bits(word.last_columns);
   }
 }
 

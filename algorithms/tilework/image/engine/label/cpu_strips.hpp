@@ -21,7 +21,7 @@ struct BitRows {
 
   /// A row below the image is empty.
   template <class T>
-  TILEWORK_ROW_LOOP void pack(const Surface<const T, 1>& in, int y) const {
+  void pack(const Surface<const T, 1>& in, int y) const {
     const int width = y < in.height ? in.width : 0;
     const std::int64_t stride = in.column_stride;
     const T* const pixels = in.row(lesser(y, in.height - 1));

@@ -46,7 +46,8 @@ struct LabelTile {
     const WordTile tile(sets, team.index);
     const std::uint32_t rank = team.rank;
     const std::uint32_t first = rank * word_runs;
-    const DisjointSets<RunCells, Joined::at_once> local{{memory.cells, WordTile::Memory::pitch}};
+    const DisjointSets<RunCells, Joined::in_shared_memory> local{
+        {memory.cells, WordTile::Memory::pitch}};
     pack(team, tile, memory.masks);
     team.barrier();
 
@@ -65,7 +66,10 @@ struct LabelTile {
                            << (warp.lane - warp.lane % WordTile::across);
     const std::uint32_t word = tile.word(sets, rank);
     std::uint32_t roots = 0;
-    for (int k = 0; const std::uint64_t lanes = warp.ballot(k < runs); ++k) {
+    TILEWORK_NO_UNROLL
+    for (int k = 0; k < word_runs; ++k) {
+      const std::uint64_t lanes = warp.ballot(k < runs);
+      if (lanes == 0) break;
       const std::uint32_t root = k < runs ? local.root(first + k) : 0;
       if (k < runs && root == first + k) roots |= 1U << k;
       if (word < sets.words() && (lanes & row_lanes) != 0) {
@@ -111,19 +115,33 @@ struct LabelTile {
   }
 };
 
-/// The words along the top of all tiles, and then those at their left.
+/// The words along the top of all tiles, and then those at their left. Each join takes several
+/// trips to memory, so it has a thread of its own.
 struct LinkTileEdges {
+  static constexpr int most_joins = word_pixels;
+
   WordSets sets;
   std::uint32_t height;
-  std::uint32_t tops = divide_up(height, WordTile::rows) * sets.across;
+  std::uint32_t tops = divide_up(height, WordTile::rows) * sets.across * most_joins;
 
   std::size_t count() const { return tops + (sets.across - 1) / WordTile::across * height; }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t i) const {
     const bool is_top = i < tops;
-    const std::uint32_t x = is_top ? i % sets.across : ((i - tops) / height + 1) * WordTile::across;
-    const std::uint32_t y = is_top ? i / sets.across * WordTile::rows : (i - tops) % height;
-    if (is_top == (y % WordTile::rows == 0)) sets.link(x, y, !is_top, sets);
+    const std::uint32_t top = i / most_joins;
+    const std::uint32_t x =
+        is_top ? top % sets.across : ((i - tops) / height + 1) * WordTile::across;
+    const std::uint32_t y = is_top ? top / sets.across * WordTile::rows : (i - tops) % height;
+    if (!is_top && y % WordTile::rows == 0) return;
+    int to_skip = is_top ? i % most_joins : 0;
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+    sets.link(x, y, !is_top, [&](std::uint32_t a, std::uint32_t b) {
+      if (to_skip-- != 0) return;
+      first = a;
+      second = b;
+    });
+    if (to_skip < 0) sets(first, second);
   }
 };
 
