@@ -212,6 +212,7 @@ TEST_F(TiffFiles, BadOnesNameTheCauseAndPrintNothing) {
   expect_refusal(one_page({{TIFFTAG_COMPRESSION, {34712}}}), "compression 34712");
   expect_refusal(one_page({{TIFFTAG_SUBFILETYPE, {FILETYPE_REDUCEDIMAGE}}}), "thumbnails");
   expect_refusal(one_page({{TIFFTAG_IMAGEWIDTH, {2'000'000'000}}}), "too large");
+  expect_refusal(one_page({{TIFFTAG_IMAGELENGTH, {0}}}), "impossible size");
   for (const std::uint32_t compression :
        {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS}) {
     expect_refusal(one_page({{TIFFTAG_IMAGEWIDTH, {20'000}},

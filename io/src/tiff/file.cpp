@@ -56,6 +56,7 @@ void TiffFile::open(const char* mode) {
   const auto size = [](thandle_t self) -> toff_t { return file_of(self).size_; };
   tiff_.reset(TIFFClientOpenExt("the file", mode, this, read, write, seek, keep_open, size, nullptr,
                                 nullptr, options.get()));
+  if (!tiff_) complaint_ = "its tags are damaged or give an impossible size: " + complaint_;
   require(tiff_ != nullptr);
 }
 
