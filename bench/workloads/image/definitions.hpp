@@ -82,6 +82,7 @@ struct SquareMedian {
   KOKKOS_FUNCTION int operator()(const At& at, int c) const {
     using T = decltype(at(0, 0, 0));
     constexpr int top_bit = 1 << (8 * sizeof(T) - 1);
+    if (size > 5) return by_counting(at, c);
     T values[32];
     for (auto& value : values) value = 2 * top_bit - 1;
     for (int j = 0; j < size; ++j) {
@@ -92,6 +93,26 @@ struct SquareMedian {
       T below = 0;
       for (const auto value : values) below += value < T(result | bit) ? 1 : 0;
       if (below <= size * size / 2) result |= bit;
+    }
+    return result;
+  }
+
+  /// The same a byte at a time, from a histogram of the values that agree so far.
+  template <class At>
+  KOKKOS_FUNCTION int by_counting(const At& at, int c) const {
+    int result = 0;
+    int rank = size * size / 2;
+    for (int shift = 8 * sizeof(at(0, 0, 0)) - 8; shift >= 0; shift -= 8) {
+      std::uint16_t counts[256]{};
+      for (int j = -size / 2; j <= size / 2; ++j) {
+        for (int i = -size / 2; i <= size / 2; ++i) {
+          const int value = at(i, j, c) >> shift;
+          if (value / 256 == result) ++counts[value % 256];
+        }
+      }
+      int digit = 0;
+      while (counts[digit] <= rank) rank -= counts[digit++];
+      result = 256 * result + digit;
     }
     return result;
   }

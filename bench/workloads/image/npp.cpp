@@ -1,6 +1,8 @@
 // Peers of the image workloads from NPP, on the problem's stream.
 #include "npp.hpp"
 
+#include "resize.hpp"
+
 namespace tilework::bench::images {
 namespace {
 
@@ -49,14 +51,15 @@ std::function<void()> to_grey(const Cuda& exec, const Frame<Cuda, u8c3>& in,
   };
 }
 
-/// Of functions for u8c1, u16c1, u8c3 and f32c1, the one for the pixels of `frame`. The last two
-/// are optional.
+/// Of functions for u8c1, u16c1, u8c4, u8c3 and f32c1, the one for the pixels of `frame`. The last
+/// two are optional.
 template <class P, class... Functions>
 auto for_pixels(const Frame<Cuda, P>&, Functions... functions) {
   constexpr int index = std::is_same_v<P, u8c1>    ? 0
                         : std::is_same_v<P, u16c1> ? 1
-                        : std::is_same_v<P, u8c3>  ? 2
-                                                   : 3;
+                        : std::is_same_v<P, u8c4>  ? 2
+                        : std::is_same_v<P, u8c3>  ? 3
+                                                   : 4;
   return std::get<index>(std::tuple(functions...));
 }
 
@@ -72,7 +75,8 @@ std::function<void()> blur(const Cuda& exec, const Frame<Cuda, P>& in, const Fra
   const auto taps = on_device(gaussian_square(size).weight, size);
   const auto function = for_pixels(
       in, nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, nppiFilterGaussAdvancedBorder_16u_C1R_Ctx,
-      nppiFilterGaussAdvancedBorder_8u_C3R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx);
+      nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, nppiFilterGaussAdvancedBorder_8u_C3R_Ctx,
+      nppiFilterGaussAdvancedBorder_32f_C1R_Ctx);
   return keeping(taps, bordered(function, exec, in, out, size, taps.data(), edge));
 }
 
@@ -92,14 +96,15 @@ const auto npp_grey =
 
 // NPP's fixed Gaussians have sigmas of their own, and both kinds truncate.
 const auto npp_gaussian =
-    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1>("image.gaussian")
+    Workload<Gaussian, u8c1, u8c3, f32c1, u16c1, u8c4>("image.gaussian")
         .peer<On::cuda>(
             "npp", "nppiFilterGaussBorder",
             [](auto& p) {
               if (p.window > 5) throw NotApplicable("NPP's weights for this window are not known");
-              const auto function = for_pixels(
-                  p.in, nppiFilterGaussBorder_8u_C1R_Ctx, nppiFilterGaussBorder_16u_C1R_Ctx,
-                  nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussBorder_32f_C1R_Ctx);
+              const auto function =
+                  for_pixels(p.in, nppiFilterGaussBorder_8u_C1R_Ctx,
+                             nppiFilterGaussBorder_16u_C1R_Ctx, nppiFilterGaussBorder_8u_C4R_Ctx,
+                             nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussBorder_32f_C1R_Ctx);
               const auto own = gaussian_square(p.window, p.window == 3 ? 1.0 : sigma_of_five);
               return Prepared{
                   .run = filter(p, function, p.window == 3 ? three : NPP_MASK_SIZE_5_X_5, edge),
@@ -113,44 +118,53 @@ const auto npp_gaussian =
         });
 
 const auto npp_box =
-    Workload<Box, u8c1, u16c1>("image.box")
+    Workload<Box, u8c1, u16c1, u8c4>("image.box")
         .peer<On::cuda>("npp", "nppiFilterBoxBorder", [](auto& p) {
           const int n = p.window;
-          return filter(
-              p, for_pixels(p.in, nppiFilterBoxBorder_8u_C1R_Ctx, nppiFilterBoxBorder_16u_C1R_Ctx),
-              NppiSize{n, n}, NppiPoint{n / 2, n / 2}, edge);
+          return filter(p,
+                        for_pixels(p.in, nppiFilterBoxBorder_8u_C1R_Ctx,
+                                   nppiFilterBoxBorder_16u_C1R_Ctx, nppiFilterBoxBorder_8u_C4R_Ctx),
+                        NppiSize{n, n}, NppiPoint{n / 2, n / 2}, edge);
         });
 
 const auto npp_median =
-    Workload<Median, u8c1, u16c1>("image.median")
+    Workload<Median, u8c1, u16c1, u8c4>("image.median")
         .peer<On::cuda>("npp", "nppiFilterMedianBorder", [](auto& p) {
           const int n = p.window;
           Npp32u bytes = 0;
           const auto find_bytes = for_pixels(p.in, nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx,
-                                             nppiFilterMedianBorderGetBufferSize_16u_C1R_Ctx);
+                                             nppiFilterMedianBorderGetBufferSize_16u_C1R_Ctx,
+                                             nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx);
           require(find_bytes(size_of(p.out), {n, n}, &bytes, edge, context_of(p.exec)));
           const auto scratch = array<u8>(p.exec, bytes + 1);
           return keeping(scratch,
                          filter(p,
                                 for_pixels(p.in, nppiFilterMedianBorder_8u_C1R_Ctx,
-                                           nppiFilterMedianBorder_16u_C1R_Ctx),
+                                           nppiFilterMedianBorder_16u_C1R_Ctx,
+                                           nppiFilterMedianBorder_8u_C4R_Ctx),
                                 NppiSize{n, n}, NppiPoint{n / 2, n / 2}, scratch.data(), edge));
         });
 
 const auto npp_erode =
-    Workload<Erode, u8c1, u16c1>("image.erode")
+    Workload<Erode, u8c1, u16c1, u8c4>("image.erode")
         .peer<On::cuda>("npp", "nppiErode3x3Border, or nppiErodeBorder", [](auto& p) {
           return morphology(
-              p, for_pixels(p.in, nppiErode3x3Border_8u_C1R_Ctx, nppiErode3x3Border_16u_C1R_Ctx),
-              for_pixels(p.in, nppiErodeBorder_8u_C1R_Ctx, nppiErodeBorder_16u_C1R_Ctx));
+              p,
+              for_pixels(p.in, nppiErode3x3Border_8u_C1R_Ctx, nppiErode3x3Border_16u_C1R_Ctx,
+                         nppiErode3x3Border_8u_C4R_Ctx),
+              for_pixels(p.in, nppiErodeBorder_8u_C1R_Ctx, nppiErodeBorder_16u_C1R_Ctx,
+                         nppiErodeBorder_8u_C4R_Ctx));
         });
 
 const auto npp_dilate =
-    Workload<Dilate, u8c1, u16c1>("image.dilate")
+    Workload<Dilate, u8c1, u16c1, u8c4>("image.dilate")
         .peer<On::cuda>("npp", "nppiDilate3x3Border, or nppiDilateBorder", [](auto& p) {
           return morphology(
-              p, for_pixels(p.in, nppiDilate3x3Border_8u_C1R_Ctx, nppiDilate3x3Border_16u_C1R_Ctx),
-              for_pixels(p.in, nppiDilateBorder_8u_C1R_Ctx, nppiDilateBorder_16u_C1R_Ctx));
+              p,
+              for_pixels(p.in, nppiDilate3x3Border_8u_C1R_Ctx, nppiDilate3x3Border_16u_C1R_Ctx,
+                         nppiDilate3x3Border_8u_C4R_Ctx),
+              for_pixels(p.in, nppiDilateBorder_8u_C1R_Ctx, nppiDilateBorder_16u_C1R_Ctx,
+                         nppiDilateBorder_8u_C4R_Ctx));
         });
 
 const auto npp_sobel = Workload<Sobel, u8c1>("image.sobel")
@@ -179,6 +193,26 @@ const auto npp_integral =
                                            size_of(p.in), 0, context));
       };
     });
+
+const auto npp_resize =
+    Workload<Resize, u8c1, u8c3, f32c1, u16c1, u8c4>("image.resize")
+        .peer<On::cuda>("npp", "nppiResize", [](auto& p) {
+          constexpr int modes[] = {NPPI_INTER_NN, NPPI_INTER_LINEAR, NPPI_INTER_SUPER};
+          const NppiSize from = size_of(p.in);
+          const NppiSize to = size_of(p.out);
+          if (p.interpolation == 2 && (to.width == from.width || to.height == from.height)) {
+            throw NotApplicable("NPP takes means only where both axes shrink");
+          }
+          const auto function =
+              for_pixels(p.in, nppiResize_8u_C1R_Ctx, nppiResize_16u_C1R_Ctx, nppiResize_8u_C4R_Ctx,
+                         nppiResize_8u_C3R_Ctx, nppiResize_32f_C1R_Ctx);
+          const auto run = [=, &p, mode = modes[p.interpolation], context = context_of(p.exec)] {
+            require(function(p.in.data(), p.in.pitch(), from, {0, 0, from.width, from.height},
+                             p.out.data(), p.out.pitch(), to, {0, 0, to.width, to.height}, mode,
+                             context));
+          };
+          return Prepared{.run = run, .check = [&p] { return p.check(true); }};
+        });
 
 const auto npp_sharpen =
     Workload<Sharpen, u8c1>("image.sharpen").peer<On::cuda>("npp", "nppiFilterBorder", [](auto& p) {

@@ -1,6 +1,8 @@
 // Peers of the image workloads from OpenCV, with as many threads as ours.
 #include "opencv.hpp"
 
+#include "resize.hpp"
+
 namespace tilework::bench::images {
 namespace {
 
@@ -32,6 +34,9 @@ const auto opencv_box = opencv_peer<Box, u8c1, u16c1, u8c4>("image.box", "cv::bl
 
 const auto opencv_median =
     opencv_peer<Median, u8c1, u16c1, u8c4>("image.median", "cv::medianBlur", [](auto& p) {
+      if (p.window > 5 && sizeof(*p.in.data()) > 1) {
+        throw NotApplicable("OpenCV has this window only for bytes");
+      }
       return on_mats(p, [n = p.window](Mat& in, Mat& out) { cv::medianBlur(in, out, n); });
     });
 
@@ -67,6 +72,17 @@ const auto opencv_integral = opencv_peer<Integral, u8c1>(
 const auto opencv_pyr_down =
     opencv_peer<PyrDown, u8c1, u16c1, u8c4>("image.pyr_down", "cv::pyrDown", [](auto& p) {
       return on_mats(p, [](Mat& in, Mat& out) { cv::pyrDown(in, out, out.size(), replicate); });
+    });
+
+const auto opencv_resize =
+    opencv_peer<Resize, u8c1, u8c3, f32c1, u16c1, u8c4>("image.resize", "cv::resize", [](auto& p) {
+      constexpr int modes[] = {cv::INTER_NEAREST_EXACT, cv::INTER_LINEAR, cv::INTER_AREA};
+      return on_mats(
+          p,
+          [mode = modes[p.interpolation]](Mat& in, Mat& out) {
+            cv::resize(in, out, out.size(), 0, 0, mode);
+          },
+          [&p] { return p.check(true); });
     });
 
 const auto opencv_equalize = opencv_peer<Equalize, u8c1>(

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "problems.hpp"
+#include "resize.hpp"
 
 namespace tilework::bench::images {
 
@@ -23,6 +23,25 @@ std::vector<u8> equalization_table(const HostValues<u8>& image) {
         std::lrint(static_cast<float>(std::max(below[value], darkest) - darkest) * scale));
   }
   return table;
+}
+
+std::vector<std::vector<Share>> resize_shares(int interpolation, int from, int to) {
+  std::vector<std::vector<Share>> shares(to);
+  for (int i = 0; i < to; ++i) {
+    const double centre = (i + 0.5) * from / to;
+    if (interpolation == 0) {
+      shares[i] = {{static_cast<std::size_t>(centre), 1}};
+      continue;
+    }
+    // A linear result is the mean over one pixel's width around its centre.
+    const double width = interpolation == 1 ? 1 : double(from) / to;
+    const double begin = centre - width / 2;
+    for (int x = static_cast<int>(std::floor(begin)); x < begin + width; ++x) {
+      const double covered = std::min<double>(x + 1, begin + width) - std::max<double>(x, begin);
+      shares[i].push_back({static_cast<std::size_t>(std::clamp(x, 0, from - 1)), covered / width});
+    }
+  }
+  return shares;
 }
 
 std::vector<u8> canny_edges(const HostValues<u8>& image, int low, int high) {

@@ -1,7 +1,7 @@
 // The image workloads, through Tilework's public calls.
 #include <tilework/image.hpp>
 
-#include "problems.hpp"
+#include "resize.hpp"
 
 namespace tilework::bench::images {
 namespace {
@@ -54,8 +54,13 @@ const auto box_workload =
 
 const auto median_workload =
     Workload<Median, u8c1, u16c1, u8c4>("image.median")
-        .describe(
-            {"Median of a square", image_axes({Axis::integer("window", 3, 3, 5)}), odd_window_cost})
+        .describe({"Median of a square", image_axes({Axis::integer("window", 3, 3, 31)}),
+                   [](const Case& c) {
+                     if (c.text("type") == "u16c1" && c.integer("window") > 7) {
+                       throw std::invalid_argument("only bytes have a window above 7");
+                     }
+                     return odd_window_cost(c);
+                   }})
         .ours("tilework", "image::apply(exec, in, out, image::median(window))",
               [](auto& p) { apply_to(p, image::median(p.window)); });
 
@@ -100,6 +105,32 @@ const auto pyr_down_workload =
                    }})
         .ours("tilework", "image::apply(exec, in, out, image::pyr_down())",
               [](auto& p) { apply_to(p, image::pyr_down()); });
+
+/// Where an image shrinks by much, only the area reads all its rows.
+Cost resize_cost(const Case& c) {
+  const std::size_t rows = resized_length(c, c.height);
+  const std::size_t out = resized_length(c, c.width) * rows * c.element_bytes;
+  const int interpolation = interpolation_of(c);
+  if (interpolation == 2 && c.integer("percent") > 100) {
+    throw std::invalid_argument("by area, percent must not be above 100");
+  }
+  const std::size_t read =
+      interpolation == 2 ? c.height : std::min(c.height, (interpolation + 1) * rows);
+  return {.bytes = read * c.width * c.element_bytes + out, .memory = 2 * (c.array_bytes() + out)};
+}
+
+const auto resize_workload =
+    Workload<Resize, u8c1, u8c3, f32c1, u16c1, u8c4>("image.resize")
+        .describe({"Resizing to a percentage of the width and height",
+                   image_axes({Axis::integer("percent", 67, 1, 400),
+                               Axis::choice("interpolation", {"linear", "nearest", "area"})}),
+                   resize_cost})
+        .ours("tilework",
+              "image::apply(exec, in, out, image::resize(width, height, interpolation))",
+              [](auto& p) {
+                const auto interpolation = static_cast<image::Interpolation>(p.interpolation);
+                apply_to(p, image::resize(p.out.width(), p.out.height(), interpolation));
+              });
 
 const auto equalize_workload =
     Workload<Equalize, u8c1>("image.equalize")

@@ -136,9 +136,9 @@ TYPED_TEST(ImageResize, HasTheSameBitsOnEveryExecutorAndInEveryLayout) {
 TEST(ImageResizeCalls, ChainsWithOtherOperators) {
   using Exec = Kokkos::DefaultExecutionSpace;
   const Picture in = random_picture(45, 80, 3, range_of<u8>);
-  const auto chain = image::grey() | image::resize(131, 30) | image::gaussian<5>();
+  const auto chain = image::grey() | image::resize(160, 30) | image::gaussian<5>();
   const Picture resized =
-      made_by<Exec, u8>(image::resize(131, 30), oracle::grey_of_bytes()(in, {}), 131, 30);
+      made_by<Exec, u8>(image::resize(160, 30), oracle::grey_of_bytes()(in, {}), 160, 30);
   EXPECT_EQ((subject<Exec, u8, 3, u8, 1>(chain).run(in, resized, Placement::tight, {}).values),
             oracle::gaussian(5, 0, oracle::In::bytes)(resized, {}).values);
 }

@@ -1,0 +1,75 @@
+// The data of `image.resize`, and its reference, in doubles on the host.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "problems.hpp"
+
+namespace tilework::bench::images {
+
+inline std::size_t resized_length(const Case& c, std::size_t length) {
+  return std::max<std::size_t>(1, (length * c.integer("percent") + 50) / 100);
+}
+
+/// The position of the case's interpolation among nearest, linear and area.
+inline int interpolation_of(const Case& c) {
+  const std::string name = c.text("interpolation");
+  return name == "nearest" ? 0 : name == "linear" ? 1 : 2;
+}
+
+struct Share {
+  std::size_t place;
+  double weight;
+};
+
+/// For each result along an axis, the pixels that it is made of.
+std::vector<std::vector<Share>> resize_shares(int interpolation, int from, int to);
+
+template <class Exec, class P>
+struct Resize : Images<Exec, P> {
+  Resize(const Exec& exec, const Case& c)
+      : Images<Exec, P>(exec, c, resized_length(c, c.width), resized_length(c, c.height)) {}
+
+  int interpolation = interpolation_of(this->given);
+
+  /// With `any_neighbour`, a nearest pixel may be one off: peers find it in rounded arithmetic.
+  std::string check(bool any_neighbour = false) const {
+    using T = typename P::Scalar;
+    const auto in = to_host(this->in.view);
+    const auto out = to_host(this->out.view);
+    const auto across = resize_shares(interpolation, this->in.width(), this->out.width());
+    const auto down = resize_shares(interpolation, this->in.height(), this->out.height());
+    double brightest = 0;
+    const auto expected = [&](std::size_t y, std::size_t x, std::size_t c) {
+      double total = std::is_integral_v<T> ? 0.5 : 0;
+      for (const Share& row : down[y]) {
+        for (const Share& column : across[x]) {
+          total += row.weight * column.weight * in(row.place, column.place, c);
+        }
+      }
+      for (int k = 0; k < 9 && any_neighbour && interpolation == 0; ++k) {
+        const std::size_t row = down[y][0].place + k / 3 - 1;
+        const std::size_t column = across[x][0].place + k % 3 - 1;
+        if (row < in.extent(0) && column < in.extent(1) && in(row, column, c) == out(y, x, c)) {
+          return static_cast<double>(out(y, x, c));
+        }
+      }
+      return total;
+    };
+    for (std::size_t y = 0; y < in.extent(0); ++y) {
+      for (std::size_t x = 0; x < in.extent(1); ++x) {
+        brightest = std::max<double>(brightest, in(y, x, 0));
+      }
+    }
+    // Like OpenCV and NPP, Tilework holds the place of a linear result in a float.
+    Tolerance tolerance = interpolation == 0 ? Tolerance{} : rounding<P>();
+    if (interpolation == 1)
+      tolerance.absolute += brightest * 0x1p-23 * (in.extent(0) + in.extent(1));
+    return check_each(this->out.view, expected, tolerance);
+  }
+};
+
+}  // namespace tilework::bench::images
