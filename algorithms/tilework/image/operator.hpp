@@ -7,6 +7,8 @@
 //   channels     the only number of input channels that it compiles for.
 //   packs_bytes  true: it maps bytes to bytes, and works on a BytePair too.
 //   looks_up     true: it indexes a table by its pixels, which a CPU does faster without vectors.
+//   ignores_place  true: it has no neighbours, and never asks for its column or row.
+// Where a CPU is faster with another form of it, `on_cpu()` returns that.
 // An operator that depends on the input's channel type T has `for_type<T>()`, which returns
 // another. One that rounds its result to T has `into<Out>()`, which returns the operator to use
 // where it comes last and the output has other channels.
@@ -100,7 +102,8 @@ concept PacksBytes = Op::packs_bytes;
 template <class Op>
 concept LooksUp = Op::looks_up;
 
-/// Of bytes, the operator is `Op::Weights::mean`, for which a CPU may have instructions.
+/// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits it has `Op::weights`. A CPU may
+/// have instructions for these.
 template <class Op>
 inline constexpr bool is_weighted_mean = false;
 

@@ -1,4 +1,4 @@
-// Work on rows of bytes for which x86-64 has instructions that compilers do not find.
+// Work on rows of small integers for which x86-64 has instructions that compilers do not find.
 #pragma once
 
 #include <tilework/hardware/byte_pair.hpp>
@@ -50,6 +50,37 @@ TILEWORK_HOST_INLINE Words in_halves(const std::uint8_t* low, const std::uint8_t
   return result;
 }
 
+/// a·b + c with one rounding.
+template <class Floats>
+TILEWORK_HOST_INLINE Floats fused_product(Floats a, Floats b, Floats c) {
+  asm("vfmadd231ps %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+  return c;
+}
+
+template <class Integers>
+TILEWORK_HOST_INLINE Simd<float> as_floats(Integers integers) {
+  Simd<float> floats;
+  asm("vcvtdq2ps %1, %0" : "=x"(floats) : "x"(integers));
+  return floats;
+}
+
+/// Stores floats that a `T` holds, each as the nearest, with ties to even.
+template <class T, class Floats>
+TILEWORK_HOST_INLINE void store_rounded(T* out, Floats floats) {
+  if constexpr (std::is_same_v<T, float>) {
+    store(out, floats);
+  } else {
+    // Adding 1.5·2^23 leaves the rounded numbers in the low bytes.
+    constexpr std::uint32_t first = sizeof(T) == 1 ? 0x0c080400 : 0x05040100;
+    constexpr std::uint32_t second = 0x0d0c0908;
+    const Words halves =
+        pick_by_index(Words(floats + 0x1.8p23F), Words{first, second, 0, 0, first, second, 0, 0});
+    const Words numbers =
+        sizeof(T) == 1 ? permute_by(halves, Words{0, 4}) : permute<0, 1, 4, 5, 0, 1, 4, 5>(halves);
+    std::memcpy(out, &numbers, 8 * sizeof(T));
+  }
+}
+
 /// Calls `body(first)` for runs of 32 pixels, of which the last overlaps the one before.
 template <class Body>
 TILEWORK_HOST_INLINE void for_each_run(int pixels, const Body& body) {
@@ -79,6 +110,37 @@ TILEWORK_ROW_LOOP void weigh_row(ByteWeights<A, B, C>, std::integral_constant<in
     const Words bytes = narrow_halves(narrow_words(weigh_eight(run, 0), weigh_eight(run, 1)),
                                       narrow_words(weigh_eight(run, 2), weigh_eight(run, 3)));
     store(out + first, permute<0, 4, 1, 5, 2, 6, 3, 7>(bytes));
+  });
+}
+
+/// The same for 16 bits, as a·first + (b·second + c·third) in floats.
+template <int Channels>
+TILEWORK_ROW_LOOP void weigh_row(const float (&weights)[3], std::integral_constant<int, Channels>,
+                                 const std::uint16_t* in, std::uint16_t* out, int pixels) {
+  const Simd<float> a = Simd<float>{} + weights[0];
+  const Simd<float> b = Simd<float>{} + weights[1];
+  const Simd<float> c = Simd<float>{} + weights[2];
+  constexpr unsigned pixel_bytes = 2 * Channels;
+  // Of two pixels, the first two channels of each and then the third of each.
+  const auto take_two = [](const std::uint8_t* first, unsigned early) {
+    constexpr unsigned second = 0x01010101 * pixel_bytes;
+    const Words places = Words{0x03020100, 0x03020100, 0x80800504, 0x80800504,
+                               0x03020100, 0x03020100, 0x80800504, 0x80800504} +
+                         Words{0, second, 0, second, 0, second, 0, second} + 0x01010101 * early;
+    return pick_by_index(in_halves(first - early, first - early + 4 * pixel_bytes), places);
+  };
+  for_each_run(pixels, [&](int first) {
+    TILEWORK_UNROLL_TAPS
+    for (int x = 0; x < least_byte_row; x += 8) {
+      const auto* const bytes = reinterpret_cast<const std::uint8_t*>(in + (first + x) * Channels);
+      const Words front = take_two(bytes, 0);
+      // This load ends with its pixels.
+      const Words back = take_two(bytes + 2 * pixel_bytes, 16 - 2 * pixel_bytes);
+      const Words pairs = permute<0, 1, 8, 9, 4, 5, 12, 13>(front, back);
+      const Words thirds = permute<2, 3, 10, 11, 6, 7, 14, 15>(front, back);
+      const auto rest = fused_product(b, as_floats(pairs >> 16), c * as_floats(thirds));
+      store_rounded(out + first + x, fused_product(a, as_floats(pairs & 0xffff), rest));
+    }
   });
 }
 

@@ -68,16 +68,7 @@ class PairBlend {
   static constexpr float unit = HasSteps ? 1.0F / byte_weight_steps : 1;
 
   static Sums blend(Sums head, Sums first, Sums tail, Sums last) {
-    Sums total = head * first;
-    asm("vfmadd231ps %2, %1, %0" : "+x"(total) : "x"(tail), "x"(last));
-    return total;
-  }
-
-  template <class Integers>
-  static Sums as_floats(Integers integers) {
-    Sums floats;
-    asm("vcvtdq2ps %1, %0" : "=x"(floats) : "x"(integers));
-    return floats;
+    return fused_product(tail, last, head * first);
   }
 
   /// A function that gives the sums, in `unit`s, of the block of pairs from a slot on.
@@ -101,21 +92,6 @@ class PairBlend {
         }
       }
     };
-  }
-
-  static void store_rounded(T* out, Sums sums) {
-    if constexpr (std::is_same_v<T, float>) {
-      store(out, sums);
-    } else {
-      // Adding 1.5·2^23 leaves the rounded numbers in the low bytes.
-      constexpr std::uint32_t first = sizeof(T) == 1 ? 0x0c080400 : 0x05040100;
-      constexpr std::uint32_t second = 0x0d0c0908;
-      const Words halves =
-          pick_by_index(Words(sums + 0x1.8p23F), Words{first, second, 0, 0, first, second, 0, 0});
-      const Words numbers = sizeof(T) == 1 ? permute_by(halves, Words{0, 4})
-                                           : permute<0, 1, 4, 5, 0, 1, 4, 5>(halves);
-      std::memcpy(out, &numbers, lanes * sizeof(T));
-    }
   }
 
   Gather gather_;

@@ -11,6 +11,8 @@ namespace detail {
 template <class Out = void>
 struct Grey : Pointwise {
   using Weights = ByteWeights<9798, 19235, 3735>;  // OpenCV's.
+  static constexpr float weights[] = {0.299F, 0.587F, 0.114F};
+  static constexpr bool ignores_place = true;
 
   template <class Window>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {

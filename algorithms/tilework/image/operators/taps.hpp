@@ -17,8 +17,15 @@ struct Taps {
   /// The weighted sum of `value(offset)`.
   template <class Sum, class Read>
   KOKKOS_FORCEINLINE_FUNCTION static auto sum(const Read& value) {
-    const auto pair = [&](int offset) { return as<Sum>(value(-offset)) + as<Sum>(value(offset)); };
-    auto result = as<Sum>(as<Sum>(value(0)) * Sum{Centre});
+    return sum_of_pairs<Sum>(as<Sum>(value(0)), [&](int offset) {
+      return as<Sum>(value(-offset)) + as<Sum>(value(offset));
+    });
+  }
+
+  /// The same from the centre, and the sum of the two values at each distance from it.
+  template <class Sum, class Value, class Read>
+  KOKKOS_FORCEINLINE_FUNCTION static auto sum_of_pairs(Value centre, const Read& pair) {
+    auto result = as<Sum>(centre * Sum{Centre});
     int offset = 0;
     ((result = as<Sum>(result + pair(++offset) * Sum{Outer})), ...);
     return result;
@@ -59,6 +66,24 @@ struct ColumnSum : Local<0, Weights::radius> {
   }
 };
 
+/// `RowMean` of bytes whose sum needs 20 bits, in lanes of 16. It sums the sixteenths of the
+/// columns, and finds what those leave out from the low bits of the whole sum.
+template <class Weights>
+struct ShortRowMean : Local<Weights::radius, 0> {
+  static_assert(Weights::total == 64);
+
+  template <class Window>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint8_t operator()(const Window& window) const {
+    using Short = std::uint16_t;
+    const auto pair = [&](int dx) { return Short(window(-dx, 0) + window(dx, 0)); };
+    const Short wrapped = Weights::template sum_of_pairs<Short>(window(0, 0), pair);
+    const Short sixteenths = Weights::template sum_of_pairs<Short>(
+        Short(window(0, 0) >> 4), [&](int dx) { return Short(pair(dx) >> 4); });
+    const auto rest = static_cast<Short>(wrapped - 16 * sixteenths);
+    return static_cast<Short>(sixteenths + (rest >> 4) + 128) >> 8;
+  }
+};
+
 template <class T, class Result, class Weights, int Shrink>
 struct RowMean : Local<Weights::radius, 0> {
   static constexpr int divisor = Weights::total * Weights::total;
@@ -72,6 +97,12 @@ struct RowMean : Local<Weights::radius, 0> {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& window) const {
     return quotient<Result, Sum, divisor>(
         Weights::template sum<Sum>([&](int dx) { return window(dx, 0); }));
+  }
+
+  auto on_cpu() const
+      requires(std::is_same_v<T, std::uint8_t>&& std::is_same_v<T, Result>&& Weights::total == 64 &&
+               Shrink == 1) {
+    return ShortRowMean<Weights>{};
   }
 };
 

@@ -1,4 +1,4 @@
-// Operators on bytes whose rows a CPU may have instructions for.
+// Operators on small integers whose rows a CPU may have instructions for.
 #pragma once
 
 #include <tilework/hardware/byte_rows.hpp>
@@ -14,10 +14,17 @@ bool try_byte_row([[maybe_unused]] const Pass& pass, [[maybe_unused]] typename F
   constexpr bool maps_bytes = cpu::has_byte_rows &&
                               std::is_same_v<Format, RowFormat<std::uint8_t, 1, 1>> &&
                               std::is_same_v<In, RowFormat<std::uint8_t, In::values, 1>>;
+  constexpr bool maps_halves = cpu::has_byte_rows &&
+                               std::is_same_v<Format, RowFormat<std::uint16_t, 1, 1>> &&
+                               std::is_same_v<In, RowFormat<std::uint16_t, In::values, 1>>;
   if (pixels < cpu::least_byte_row) return false;
   if constexpr (maps_bytes && is_weighted_mean<Pass> && In::values >= 3) {
     cpu::weigh_row(typename Pass::Weights{}, std::integral_constant<int, In::values>{},
                    in.address(0, 0), out, pixels);
+    return true;
+  } else if constexpr (maps_halves && is_weighted_mean<Pass> && In::values >= 3) {
+    cpu::weigh_row(Pass::weights, std::integral_constant<int, In::values>{}, in.address(0, 0), out,
+                   pixels);
     return true;
   } else if constexpr (maps_bytes && is_table_look_up<Pass>) {
     cpu::look_up_row(pass.table.data, in.address(0, 0), out, pixels);

@@ -95,8 +95,29 @@ void for_each_part(const Exec& exec, const char* label, int columns, int rows, i
   });
 }
 
+/// Makes one row of a narrow image that has no gaps, since each row has a fixed cost.
+template <class Op, class Input, class T>
+void join_narrow_rows(Stage<Op, Input>& stage, Sink<T>& sink) {
+  constexpr int narrow = 512;
+  auto& in = stage.inputs.head;
+  auto& out = sink.targets.head;
+  const auto has_no_gaps = [](const auto& image) {
+    return image.is_packed() && image.row_stride == std::int64_t{image.width} * image.channel_count;
+  };
+  if (in.width >= narrow || in.pixels() > most_extent || in.pixels() != out.pixels() ||
+      !has_no_gaps(in) || !has_no_gaps(out)) {
+    return;
+  }
+  stage.width = in.width = out.width = sink.region.columns = static_cast<int>(in.pixels());
+  stage.height = in.height = out.height = sink.region.rows = 1;
+}
+
 template <class Exec, class Node, class Output>
-void run_cpu(const Exec& exec, const Node& stage, const Output& sink) {
+void run_cpu(const Exec& exec, Node stage, Output sink) {
+  if constexpr (requires { requires Node::Op::ignores_place; } && !is_stage<typename Node::First> &&
+                Output::is_single) {
+    join_narrow_rows(stage, sink);
+  }
   const std::size_t bytes = std::size_t(sink.region.columns) * sink.region.rows *
                             (source_bytes_per_pixel<Node>() +
                              sizeof(typename Output::template Held<Node>) * Node::channels);

@@ -97,6 +97,8 @@ TILEWORK_ROW_LOOP void compute_row(const Pass& pass, typename Format::Scalar* ou
                                    const Windows&... windows) {
   if constexpr (is_fold<Pass>) {
     fold_row(pass, out, pixels * Format::elements, windows...);
+  } else if constexpr (requires { pass.on_cpu(); }) {
+    map_row<Format>(pass.on_cpu(), out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   } else if (!try_byte_row<Format>(pass, out, pixels, windows...)) {
     map_row<Format>(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   }
