@@ -102,8 +102,8 @@ concept PacksBytes = Op::packs_bytes;
 template <class Op>
 concept LooksUp = Op::looks_up;
 
-/// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits it has `Op::weights`. A CPU may
-/// have instructions for these.
+/// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits it weighs by `Op::red`, `green`
+/// and `blue`. A CPU may have instructions for these.
 template <class Op>
 inline constexpr bool is_weighted_mean = false;
 

@@ -131,6 +131,10 @@ const auto npp_median =
     Workload<Median, u8c1, u16c1, u8c4>("image.median")
         .peer<On::cuda>("npp", "nppiFilterMedianBorder", [](auto& p) {
           const int n = p.window;
+          if (n * n * sizeof(*p.in.data()) * p.in.view.extent(2) > 11 * 11) {
+            throw NotApplicable(
+                "NPP 13 stops the GPU with an illegal address on windows this large");
+          }
           Npp32u bytes = 0;
           const auto find_bytes = for_pixels(p.in, nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx,
                                              nppiFilterMedianBorderGetBufferSize_16u_C1R_Ctx,
@@ -211,7 +215,7 @@ const auto npp_resize =
                              p.out.data(), p.out.pitch(), to, {0, 0, to.width, to.height}, mode,
                              context));
           };
-          return Prepared{.run = run, .check = [&p] { return p.check(true); }};
+          return Prepared{.run = run, .check = [&p] { return p.check(Resizer::npp); }};
         });
 
 const auto npp_sharpen =

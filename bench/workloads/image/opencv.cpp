@@ -82,7 +82,7 @@ const auto opencv_resize =
           [mode = modes[p.interpolation]](Mat& in, Mat& out) {
             cv::resize(in, out, out.size(), 0, 0, mode);
           },
-          [&p] { return p.check(true); });
+          [&p] { return p.check(Resizer::opencv); });
     });
 
 const auto opencv_equalize = opencv_peer<Equalize, u8c1>(

@@ -25,12 +25,15 @@ std::vector<u8> equalization_table(const HostValues<u8>& image) {
   return table;
 }
 
-std::vector<std::vector<Share>> resize_shares(int interpolation, int from, int to) {
+std::vector<std::vector<Share>> resize_shares(Resizer resizer, int interpolation, int from,
+                                              int to) {
   std::vector<std::vector<Share>> shares(to);
   for (int i = 0; i < to; ++i) {
-    const double centre = (i + 0.5) * from / to;
+    const double centre = resizer == Resizer::npp && interpolation != 2
+                              ? double(i) * from / to + (to > from ? 0.25 : 0.5)
+                              : (i + 0.5) * from / to;
     if (interpolation == 0) {
-      shares[i] = {{static_cast<std::size_t>(centre), 1}};
+      shares[i] = {{std::min<std::size_t>(centre, from - 1), 1}};
       continue;
     }
     // A linear result is the mean over one pixel's width around its centre.

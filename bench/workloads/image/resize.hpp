@@ -20,13 +20,17 @@ inline int interpolation_of(const Case& c) {
   return name == "nearest" ? 0 : name == "linear" ? 1 : 2;
 }
 
+/// Peers find the nearest pixel and an area in rounded arithmetic. NPP also has its own places:
+/// from the first pixel's centre, or a quarter before that where an axis grows.
+enum class Resizer { tilework, opencv, npp };
+
 struct Share {
   std::size_t place;
   double weight;
 };
 
 /// For each result along an axis, the pixels that it is made of.
-std::vector<std::vector<Share>> resize_shares(int interpolation, int from, int to);
+std::vector<std::vector<Share>> resize_shares(Resizer resizer, int interpolation, int from, int to);
 
 template <class Exec, class P>
 struct Resize : Images<Exec, P> {
@@ -35,14 +39,13 @@ struct Resize : Images<Exec, P> {
 
   int interpolation = interpolation_of(this->given);
 
-  /// With `any_neighbour`, a nearest pixel may be one off: peers find it in rounded arithmetic.
-  std::string check(bool any_neighbour = false) const {
+  std::string check(Resizer resizer = Resizer::tilework) const {
     using T = typename P::Scalar;
     const auto in = to_host(this->in.view);
     const auto out = to_host(this->out.view);
-    const auto across = resize_shares(interpolation, this->in.width(), this->out.width());
-    const auto down = resize_shares(interpolation, this->in.height(), this->out.height());
-    double brightest = 0;
+    const auto across = resize_shares(resizer, interpolation, this->in.width(), this->out.width());
+    const auto down = resize_shares(resizer, interpolation, this->in.height(), this->out.height());
+    const bool is_peer = resizer != Resizer::tilework;
     const auto expected = [&](std::size_t y, std::size_t x, std::size_t c) {
       double total = std::is_integral_v<T> ? 0.5 : 0;
       for (const Share& row : down[y]) {
@@ -50,7 +53,7 @@ struct Resize : Images<Exec, P> {
           total += row.weight * column.weight * in(row.place, column.place, c);
         }
       }
-      for (int k = 0; k < 9 && any_neighbour && interpolation == 0; ++k) {
+      for (int k = 0; k < 9 && is_peer && interpolation == 0; ++k) {
         const std::size_t row = down[y][0].place + k / 3 - 1;
         const std::size_t column = across[x][0].place + k % 3 - 1;
         if (row < in.extent(0) && column < in.extent(1) && in(row, column, c) == out(y, x, c)) {
@@ -59,16 +62,25 @@ struct Resize : Images<Exec, P> {
       }
       return total;
     };
+    return check_each(this->out.view, expected, tolerance(in, is_peer));
+  }
+
+ private:
+  template <class Values>
+  Tolerance tolerance(const Values& in, bool is_peer) const {
+    if (interpolation == 0) return {};
+    double brightest = 0;
     for (std::size_t y = 0; y < in.extent(0); ++y) {
       for (std::size_t x = 0; x < in.extent(1); ++x) {
         brightest = std::max<double>(brightest, in(y, x, 0));
       }
     }
-    // Like OpenCV and NPP, Tilework holds the place of a linear result in a float.
-    Tolerance tolerance = interpolation == 0 ? Tolerance{} : rounding<P>();
-    if (interpolation == 1)
-      tolerance.absolute += brightest * 0x1p-23 * (in.extent(0) + in.extent(1));
-    return check_each(this->out.view, expected, tolerance);
+    // Every library holds the place of a linear result in a float. OpenCV drops slivers of areas.
+    const double float_place = 0x1p-23 * (in.extent(0) + in.extent(1));
+    const double shift = interpolation == 1 ? float_place : is_peer ? float_place + 2e-3 : 0;
+    Tolerance allowed = rounding<P>();
+    allowed.absolute += brightest * shift;
+    return allowed;
   }
 };
 

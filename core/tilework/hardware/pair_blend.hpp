@@ -45,7 +45,7 @@ class PairBlend {
   TILEWORK_ROW_LOOP void operator()(const T* row, float* out) const {
     gather_.for_each_block(
         [out, sums = summer()](std::ptrdiff_t slot, Words pairs) {
-          store(out + slot / 2, sums(slot, pairs) * unit);
+          store(out + (slot >> 1), sums(slot, pairs) * unit);
         },
         row);
   }
@@ -73,7 +73,9 @@ class PairBlend {
 
   /// A function that gives the sums, in `unit`s, of the block of pairs from a slot on.
   auto summer() const {
-    return [weights = weights_.data(), count = count_](std::ptrdiff_t slot, Words pairs) {
+    const Weight* const weights = weights_.data();
+    const std::ptrdiff_t count = count_;
+    return [=](std::ptrdiff_t slot, Words pairs) {
       if constexpr (HasSteps) {
         return as_floats(sum_products_in_pairs(pairs, load<Words>(weights + slot)));
       } else {

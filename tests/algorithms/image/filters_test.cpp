@@ -31,6 +31,11 @@ TYPED_TEST(ImageFilters, Grey) {
   expect_matches(subject<TypeParam, u16, 4, u16, 1>(image::grey()), oracle::grey(), 0.51);
 }
 
+TEST(ImageGrey, OfThreeChannelsOf16Bits) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  expect_matches(subject<Exec, u16, 3, u16, 1>(image::grey()), oracle::grey(), 0.51);
+}
+
 TYPED_TEST(ImageFilters, Derivatives) {
   expect_matches(subject<TypeParam, u8, 1, i16>(image::sobel_x()), oracle::sobel(1, 0));
   expect_matches(subject<TypeParam, u16, 1, i32>(image::scharr_y()), oracle::scharr(0, 1));

@@ -47,6 +47,11 @@ struct ResizeAxis {
   double growth = double(to) / from;
   double step = 1 / growth;
 
+  /// The runs of neighbouring results reach this many more pixels than the results are long.
+  static constexpr int most_overhang = 3;
+
+  int most_reached(int results) const { return static_cast<int>(results * step) + most_overhang; }
+
   int longest_run() const {
     if (sampling != Sampling::area) return 2;
     return greater((from + 2 * to - 1 - std::gcd(from, to)) / to, 2);

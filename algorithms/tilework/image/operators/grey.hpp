@@ -11,7 +11,9 @@ namespace detail {
 template <class Out = void>
 struct Grey : Pointwise {
   using Weights = ByteWeights<9798, 19235, 3735>;  // OpenCV's.
-  static constexpr float weights[] = {0.299F, 0.587F, 0.114F};
+  static constexpr double red = 0.299;
+  static constexpr double green = 0.587;
+  static constexpr double blue = 0.114;
   static constexpr bool ignores_place = true;
 
   template <class Window>
@@ -25,7 +27,7 @@ struct Grey : Pointwise {
     } else {
       using Real = RealFor<ScalarIn<Window>>;
       return saturate<Result>(multiply_add<Real>(
-          0.299, pixel[0], multiply_add<Real>(0.587, pixel[1], Real(0.114) * pixel[2])));
+          red, pixel[0], multiply_add<Real>(green, pixel[1], Real(blue) * pixel[2])));
     }
   }
 

@@ -85,11 +85,17 @@ struct MedianOfColumns : Local<Size / 2, 0> {
       return or_nan_of(median, a[0], b[0], c[0]);
     } else {
       const auto a = w(-2, 0), b = w(-1, 0), c = w(0, 0), d = w(1, 0), e = w(2, 0);
+      // Each row is folded in as soon as it is sorted, so that few values are live at once.
       const auto row = [&](int k) { return sorted(a[k], b[k], c[k], d[k], e[k]); };
-      const auto r0 = row(0), r1 = row(1), r2 = row(2), r3 = row(3), r4 = row(4);
-      const auto median = middle(greater(greater(greater(r0[3], r1[2]), r2[1]), r3[0]),
-                                 sorted(r0[4], r1[3], r2[2], r3[1], r4[0])[2],
-                                 lesser(lesser(lesser(r1[4], r2[3]), r3[2]), r4[1]));
+      const auto r0 = row(0), r4 = row(4), r1 = row(1);
+      auto above = greater(r0[3], r1[2]), below = lesser(r4[1], r1[4]);
+      const auto r3 = row(3);
+      above = greater(above, r3[0]), below = lesser(below, r3[2]);
+      const auto second = greater(lesser(r0[4], r1[3]), lesser(r3[1], r4[0]));
+      const auto third = lesser(greater(r0[4], r1[3]), greater(r3[1], r4[0]));
+      const auto r2 = row(2);
+      const auto median =
+          middle(greater(above, r2[1]), middle(second, third, r2[2]), lesser(below, r2[3]));
       return or_nan_of(median, a[0], b[0], c[0], d[0], e[0]);
     }
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tilework/image/engine/cpu/resampling.hpp>
-#include <tilework/image/engine/gpu/resampling.hpp>
+#include <tilework/image/engine/gpu/resize_down_first.hpp>
 #include <tilework/image/engine/pipeline.hpp>
 
 #include <string>
@@ -60,8 +60,10 @@ void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
   }
   if constexpr (Pipeline::executor == Executor::cpu) {
     weigh_on_cpu<is_across_first, RealFor<T>>(pipeline.exec(), job);
+  } else if constexpr (Pipeline::executor == Executor::gpu && is_across_first) {
+    resize_on_gpu<WeighedStrands<HasInner, T, Out>>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
-    resize_on_gpu<WeighedStrands<is_across_first, HasInner, T, Out>>(pipeline.exec(), job);
+    weigh_down_first_on_gpu(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    WeighedPixel<is_across_first, RealFor<T>, T, Out>{job});

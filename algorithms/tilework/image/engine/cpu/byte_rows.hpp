@@ -23,7 +23,8 @@ bool try_byte_row([[maybe_unused]] const Pass& pass, [[maybe_unused]] typename F
                    in.address(0, 0), out, pixels);
     return true;
   } else if constexpr (maps_halves && is_weighted_mean<Pass> && In::values >= 3) {
-    cpu::weigh_row(Pass::weights, std::integral_constant<int, In::values>{}, in.address(0, 0), out,
+    constexpr float weights[3] = {Pass::red, Pass::green, Pass::blue};
+    cpu::weigh_row(weights, std::integral_constant<int, In::values>{}, in.address(0, 0), out,
                    pixels);
     return true;
   } else if constexpr (maps_bytes && is_table_look_up<Pass>) {

@@ -52,25 +52,27 @@ struct MedianTeam {
     TILEWORK_NO_UNROLL
     for (int j = team.warp_index(); j < rows + median.size - 1; j += threads / width) {
       const int y = border_index(top + j, median.in.height, median.border);
-      T values[steps];
+      Bits keys[steps];
       TILEWORK_UNROLL
       for (int step = 0; step < steps; ++step) {
-        values[step] = (xs[step] | y) < 0 ? median.outside : median.in.at(xs[step], y, c);
+        keys[step] =
+            median.order.bits((xs[step] | y) < 0 ? median.outside : median.in.at(xs[step], y, c));
       }
       TILEWORK_UNROLL
       for (int plane = 0; plane < planes; ++plane) {
         std::uint64_t row = 0;
         TILEWORK_UNROLL
         for (int step = 0; step < steps; ++step) {
-          row |= warp.ballot(is_in_plane(values[step], plane)) << step * width;
+          row |= warp.ballot(is_in_plane(keys[step], plane)) << step * width;
         }
         if (warp.lane == 0) tile.row[plane][j] = row;
       }
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_in_plane(T value, int plane) const {
-    return plane == nan_plane ? is_nan(value) : (median.order.bits(value) & Bits{1} << plane) != 0;
+  /// The key of every NaN is all ones.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_in_plane(Bits key, int plane) {
+    return plane == nan_plane ? key == sorting::all_bits<Bits> : (key & Bits{1} << plane) != 0;
   }
 
   /// The pixels of a window that lie in its word `j`.
