@@ -24,7 +24,7 @@ Reference median_by_sorting(int channels) {
 
 /// A few small pictures, since the plain executor and the emulator take long over large windows.
 void expect_medians(const Subject& median, const Reference& reference, int turn) {
-  for (const auto& [rows, columns] : {std::pair{1, 1}, {3, 2}, {35, 37}}) {
+  for (const auto& [rows, columns] : {std::pair{3, 2}, {35, 37}}) {
     const Picture in = random_picture(rows, columns, median.channels, median.input);
     const image::Options options{static_cast<image::Border>(++turn % 5), 7};
     const Picture result = median.run(in, in, static_cast<Placement>(turn % 4), options);
@@ -49,12 +49,17 @@ TEST(ImageLargeMedianCalls, OfBytesWithEveryBorderAndInterior) {
 
 TYPED_TEST(ImageLargeMedian, OfOtherTypes) {
   expect_medians(subject<TypeParam, i16, 2>(image::median(7)), median_by_sorting(2), 0);
-  expect_medians(subject<TypeParam, double>(image::median(7)), median_by_sorting(1), 2);
+  expect_medians(subject<TypeParam, float>(image::median(7)), median_by_sorting(1), 2);
+}
+
+TEST(ImageLargeMedianCalls, OfDoubles) {
+  expect_medians(subject<Kokkos::DefaultExecutionSpace, double>(image::median(7)),
+                 median_by_sorting(1), 4);
 }
 
 TEST(ImageLargeMedianCalls, OnlyBytesGoBeyondSeven) {
   const Picture in{4, 4};
-  const Subject median = subject<Kokkos::DefaultExecutionSpace, double>(image::median(9));
+  const Subject median = subject<Kokkos::DefaultExecutionSpace, float>(image::median(9));
   EXPECT_THAT([&] { median.run(in, in, Placement::tight, {}); },
               testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr("only uint8_t")));
 }

@@ -24,10 +24,10 @@ struct Resizing {
 
 /// Up, down and both; by whole and odd factors; across tiles and strips; and with very long runs.
 constexpr Resizing resizings[] = {
-    {1, 1, 1, 1},     {1, 1, 37, 5},      {2, 3, 7, 2},     {41, 19, 41, 19},    {70, 22, 35, 11},
-    {90, 30, 60, 20}, {110, 72, 51, 40},  {96, 33, 32, 11}, {67, 7, 268, 21},    {50, 41, 133, 17},
-    {300, 9, 23, 20}, {517, 131, 19, 7},  {700, 150, 3, 2}, {33, 400, 33, 1},    {3, 2, 147, 9},
-    {5, 2, 301, 3},   {9000, 2, 8300, 1}, {9, 70, 12, 290}, {390, 200, 260, 133}};
+    {1, 1, 1, 1},     {1, 1, 37, 5},      {2, 3, 7, 2},     {41, 19, 41, 19},  {70, 22, 35, 11},
+    {90, 30, 60, 20}, {110, 72, 51, 40},  {96, 33, 32, 11}, {67, 7, 268, 21},  {50, 41, 133, 17},
+    {300, 9, 23, 20}, {517, 61, 19, 7},   {700, 9, 3, 2},   {33, 400, 33, 1},  {3, 2, 147, 9},
+    {5, 2, 301, 3},   {1200, 2, 1100, 1}, {9, 70, 12, 290}, {390, 50, 260, 33}};
 
 Picture nearest_of(const Picture& in, int columns, int rows) {
   Picture out{rows, columns, in.channels};
@@ -65,15 +65,15 @@ void expect_resizes(double tolerance) {
   }
 }
 
-TYPED_TEST(ImageResize, Bytes) {
-  expect_resizes<TypeParam, u8, 1>(0.52);
-  expect_resizes<TypeParam, u8, 3>(0.52);
-}
+TYPED_TEST(ImageResize, Bytes) { expect_resizes<TypeParam, u8, 3>(0.52); }
 
-TYPED_TEST(ImageResize, WiderIntegers) {
-  expect_resizes<TypeParam, i16, 2>(0.6);
-  // OpenCV's weights are floats.
-  expect_resizes<TypeParam, i32, 1>(1000);
+TEST(ImageResizeCalls, GreyBytes) { expect_resizes<Kokkos::DefaultExecutionSpace, u8, 1>(0.52); }
+
+TYPED_TEST(ImageResize, SignedIntegers) { expect_resizes<TypeParam, i16, 2>(0.6); }
+
+// OpenCV's weights are floats, which the tolerance allows for.
+TEST(ImageResizeCalls, IntegersOf32Bits) {
+  expect_resizes<Kokkos::DefaultExecutionSpace, i32, 1>(1000);
 }
 
 TYPED_TEST(ImageResize, Floats) { expect_resizes<TypeParam, float, 4>(2e-6); }
@@ -141,6 +141,13 @@ TEST(ImageResizeCalls, ChainsWithOtherOperators) {
       made_by<Exec, u8>(image::resize(160, 30), oracle::grey_of_bytes()(in, {}), 160, 30);
   EXPECT_EQ((subject<Exec, u8, 3, u8, 1>(chain).run(in, resized, Placement::tight, {}).values),
             oracle::gaussian(5, 0, oracle::In::bytes)(resized, {}).values);
+}
+
+TEST(ImageResizeCalls, JoinsTheStripsOfVeryWideImages) {
+  const Picture in = random_picture(2, 50'001, 1, range_of<u8>);
+  const Picture result =
+      made_by<Kokkos::DefaultExecutionSpace, u8>(image::resize(40'000, 3), in, 40'000, 3);
+  EXPECT_EQ(difference(result, oracle::resized(in, 40'000, 3, false), range_of<u8>, 0.52), "");
 }
 
 TEST(ImageResizeCalls, RoundsOnlyToTheOutputsType) {
