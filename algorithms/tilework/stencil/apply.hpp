@@ -1,8 +1,8 @@
 // The calls that run a stencil, with or without a reduction.
 #pragma once
 
-#include <tilework/stencil/engine/lines.hpp>
 #include <tilework/stencil/engine/run.hpp>
+#include <tilework/stencil/engine/separable.hpp>
 
 #include <tuple>
 
@@ -43,7 +43,7 @@ concept IsStencil = std::is_base_of_v<Shape<Op::radius, Op::is_star>, Op>;
 template <class Combine, class T>
 auto reducer_for() {
   if constexpr (std::is_same_v<Combine, Plus>) {
-    return vec::Total<T>{};
+    return vec::Total<std::conditional_t<std::is_same_v<T, float>, double, T>>{};
   } else {
     static_assert(std::is_same_v<Combine, Minimum> || std::is_same_v<Combine, Maximum>,
                   "A stencil reduces by tilework::Plus, Minimum or Maximum.");
@@ -56,7 +56,7 @@ ResultOf<Op, InputFor<Op, Ins>...> result_for(const std::tuple<Ins...>&);
 
 /// The types of a call that reduces.
 template <class In, class Out, class Op, class Combine>
-struct Reducing {
+struct ReductionTypes {
   static_assert(IsStencil<Op>,
                 "A stencil that reduces derives from stencil::Star or stencil::Box.");
   using Result = decltype(result_for<Op>(operands_of(std::declval<In>())));
@@ -93,7 +93,7 @@ void apply(const Exec& exec, const In& in, const Out& out, const Op& op,
 template <class Exec, class In, class Out, class Op, class Combine>
 auto reduce(const Exec& exec, const In& in, const Out& out, const Op& op, Combine,
             const Options& options = {}) {
-  using Types = detail::Reducing<In, Out, Op, Combine>;
+  using Types = detail::ReductionTypes<In, Out, Op, Combine>;
   using Total = typename Types::Reducer::Partial;
   detail::Call call(exec, "tilework::stencil::reduce");
   image::PixelOf<Total, Types::count> result{};
@@ -108,7 +108,7 @@ auto reduce(const Exec& exec, const In& in, const Out& out, const Op& op, Combin
 template <class Exec, class In, class Out, class Op, class Combine, class View>
 void reduce_into(const Exec& exec, const In& in, const Out& out, const Op& op, Combine,
                  const View& results, const Options& options = {}) {
-  using Types = detail::Reducing<In, Out, Op, Combine>;
+  using Types = detail::ReductionTypes<In, Out, Op, Combine>;
   detail::Call call(exec, "tilework::stencil::reduce_into");
   detail::Totals<typename Types::Reducer, Types::count, detail::value_of<View>> totals{
       call.scalar(call.template view<detail::Access::write>(results),

@@ -30,10 +30,11 @@ using Values = image::Pixel<T, Count>;
 
 namespace detail {
 
+/// The indices of a cell, or any other three whole numbers that go with the axes.
 using Cell = PerAxis<int>;
 
-/// Executors number the axes from the one that they walk fastest. These are the View's axes in that
-/// order.
+/// Executors number the axes from the one that they walk fastest, and call the indices a, b and c:
+/// a column, a row and a plane. These are the View's axes in that order.
 template <int Fast, int Middle, int Slow>
 struct Order {
   template <class T>
@@ -70,9 +71,9 @@ struct Window {
   const Reader& reader;
   const Cell& centre;
 
-  KOKKOS_FORCEINLINE_FUNCTION int x() const { return centre[Walk::template place_of<0>]; }
-  KOKKOS_FORCEINLINE_FUNCTION int y() const { return centre[Walk::template place_of<1>]; }
-  KOKKOS_FORCEINLINE_FUNCTION int z() const { return centre[Walk::template place_of<2>]; }
+  KOKKOS_FORCEINLINE_FUNCTION int x() const { return unshared(centre[Walk::template place_of<0>]); }
+  KOKKOS_FORCEINLINE_FUNCTION int y() const { return unshared(centre[Walk::template place_of<1>]); }
+  KOKKOS_FORCEINLINE_FUNCTION int z() const { return unshared(centre[Walk::template place_of<2>]); }
 
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(int dx, int dy, int dz) const {
     // The check costs nothing where the compiler knows the offsets.

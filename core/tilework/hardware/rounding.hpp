@@ -14,8 +14,9 @@ KOKKOS_FORCEINLINE_FUNCTION T unshared(T number) {
 #if defined(__CUDA_ARCH__)
   if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(number));
   if constexpr (std::is_same_v<T, double>) asm volatile("" : "+d"(number));
+  if constexpr (std::is_same_v<T, int>) asm volatile("" : "+r"(number));
 #elif defined(__HIP_DEVICE_COMPILE__)
-  if constexpr (std::is_floating_point_v<T>) asm volatile("" : "+v"(number));
+  if constexpr (sizeof(T) >= 4) asm volatile("" : "+v"(number));
 #endif
   return number;
 }

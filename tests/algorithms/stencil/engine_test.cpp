@@ -44,17 +44,17 @@ struct Inexact : stencil::Star<2> {
   template <class Window>
   KOKKOS_FUNCTION float operator()(const Window& w) const {
     return 0.1F * w(0, -1, 0) + 0.1F * w(0, 1, 0) + 0.3F * w(2, 0, 0) + 0.3F * w(0, 0, -2) +
-           0.3F * w(0, 0, 1);
+           0.3F * w(0, 0, 1) + 0.7F * w.y() + 0.9F * w.z();
   }
 };
 
 /// From the fastest axis on: tiny, thin along each axis, and with several tiles along each.
 const Triple stencil_shapes[] = {{1, 1, 1},     {2, 3, 1},    {3, 50, 9},
-                                 {40, 2, 30},   {45, 37, 2},  {136, 35, 9},
-                                 {128, 19, 13}, {75, 70, 11}, {700, 19, 4}};
+                                 {40, 2, 30},   {45, 37, 2},  {248, 31, 7},
+                                 {128, 30, 13}, {119, 47, 9}, {700, 15, 5}};
 
 /// Only these are large enough for a real GPU to march.
-const Triple large_stencil_shapes[] = {{264, 90, 100}, {259, 93, 95}};
+const Triple large_stencil_shapes[] = {{248, 90, 100}, {251, 93, 95}};
 
 template <class Exec>
 std::vector<Triple> shapes_for() {
@@ -158,7 +158,7 @@ TYPED_TEST(StencilEngine, SeveralInputsOutputsAndSums) {
 TYPED_TEST(StencilEngine, PartsJoinBitForBitAndInPlaceIsTheSame) {
   using Exec = TypeParam;
   std::mt19937 random(4);
-  const Triple extent = detail::is_gpu<Exec> ? Triple{90, 90, 150} : Triple{14, 25, 75};
+  const Triple extent = detail::is_gpu<Exec> ? Triple{90, 95, 150} : Triple{14, 25, 75};
   const Stored<Exec, float> in(Field::random(extent, random));
   const Stored<Exec, float> whole{Field(extent)};
   const Stored<Exec, float> joined{Field(extent)};
@@ -173,6 +173,31 @@ TYPED_TEST(StencilEngine, PartsJoinBitForBitAndInPlaceIsTheSame) {
   EXPECT_EQ(joined.cells(), whole.cells());
   stencil::apply(Exec{}, source, source, Inexact{});
   EXPECT_EQ(in.cells(), whole.cells());
+}
+
+struct Differences : stencil::Star<1> {
+  template <class Window>
+  KOKKOS_FUNCTION stencil::Values<double, 2> operator()(const Window& w) const {
+    return {w(1, 0, 0) - w(0, 0, -1), w(0, 1, 0)};
+  }
+};
+
+TEST(StencilOnCpus, StreamsRowsThatStartAnywhere) {
+  constexpr int rows = 37;
+  constexpr int columns = 1003;
+  const int planes = static_cast<int>(cache_bytes() / (std::size_t{19} * (rows - 2) * columns)) + 4;
+  const Kokkos::View<double***, Kokkos::HostSpace> in("in", planes, rows, columns);
+  const Kokkos::View<double***, Kokkos::HostSpace> same("same", planes, rows, columns);
+  const Kokkos::View<float***, Kokkos::HostSpace> converted("converted", planes, rows, columns);
+  for (std::size_t i = 0; i < in.size(); ++i) in.data()[i] = static_cast<double>(i % 1009);
+  stencil::apply(TunedHost{}, in, stencil::zip(same, converted), Differences{}, {.ghosts = 1});
+  std::size_t wrong = 0;
+  for_each_cell({0, {planes, rows, columns}}, [&](int x, int y, int z) {
+    const bool is_ghost = x % (planes - 1) == 0 || y % (rows - 1) == 0 || z % (columns - 1) == 0;
+    if (same(x, y, z) != (is_ghost ? 0 : in(x + 1, y, z) - in(x, y, z - 1))) ++wrong;
+    if (converted(x, y, z) != (is_ghost ? 0 : in(x, y + 1, z))) ++wrong;
+  });
+  EXPECT_EQ(wrong, 0U);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ template <class Exec, class T, class Filter, class Definition>
 void expect_filter(const Filter& filter, const Triple& radius, double tolerance,
                    const Definition& definition) {
   std::mt19937 random(5);
-  const Triple extents[] = {{1, 1, 1}, {2, 3, 2}, {9, 8, 10}, {3, 2, 270}, {7, 11, 6}};
+  const Triple extents[] = {{1, 1, 1}, {2, 3, 2}, {9, 8, 10}, {3, 2, 701}, {7, 11, 6}};
   for (int turn = 0; turn < 15; ++turn) {
     const Field field = Field::random(extents[turn % 5], random);
     const auto options = random_options(field.extent, radius, random);
@@ -102,16 +102,21 @@ TYPED_TEST(StencilFilters, DilateKeepsANaN) {
   EXPECT_THAT(volume.cells(), testing::ElementsAre(nan, nan, nan, 2, 2));
 }
 
-/// The error at one cell of a product of waves, on a grid whose spacing differs along each axis.
+/// A window on a product of waves, whose Laplacian at the centre is -6.
+struct Waves {
+  using value_type = double;
+
+  stencil::PerAxis<double> spacing;
+
+  KOKKOS_FUNCTION double operator()(int dx, int dy, int dz) const {
+    return ::cos(dx * spacing[0]) * ::cos(2 * dy * spacing[1]) * ::cos(dz * spacing[2]);
+  }
+};
+
 template <int Order>
 double laplacian_error(double step) {
   const stencil::PerAxis<double> spacing{step, 0.5 * step, 0.75 * step};
-  Field field(9);
-  for_each_cell(field.all(), [&](int x, int y, int z) {
-    field.at(x, y, z) = std::cos((x - 4) * spacing[0]) * std::cos(2 * (y - 4) * spacing[1]) *
-                        std::cos((z - 4) * spacing[2]);
-  });
-  return stencil::laplacian<Order>(spacing)(FieldWindow{field, {}, 4}) + 6;
+  return stencil::laplacian<Order>(spacing)(Waves{spacing}) + 6;
 }
 
 template <int Order>
@@ -199,6 +204,25 @@ TEST_F(StencilCalls, WriteTwoFieldsOfOneView) {
   stencil::apply(exec, stencil::centre(in), stencil::zip(field(0), field(1)), Twice{});
   const auto values = to_host(fields);
   for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], i % 2 == 0 ? 4 : -4);
+}
+
+TEST_F(StencilCalls, WriteBothHalvesOfEachRow) {
+  const Kokkos::View<float***, Kokkos::LayoutRight> both("both", 6, 5, 8);
+  const auto from = [&](int z) {
+    return Kokkos::subview(both, Kokkos::ALL, Kokkos::ALL, std::pair(z, z + 4));
+  };
+  Kokkos::deep_copy(in, 4);
+  stencil::apply(exec, stencil::centre(in), stencil::zip(from(0), from(4)), Twice{});
+  const auto values = to_host(both);
+  for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], i % 8 < 4 ? 4 : -4);
+  expect_refused(
+      [&] { stencil::apply(exec, stencil::centre(in), stencil::zip(from(0), from(3)), Twice{}); },
+      "two outputs share memory");
+}
+
+TEST_F(StencilCalls, SumFloatsAsDoubles) {
+  Kokkos::deep_copy(in, 0x1p127F);
+  EXPECT_EQ(stencil::reduce(exec, stencil::centre(in), out, Twice{}, Plus{}), -120 * 0x1p127);
 }
 
 TEST_F(StencilCalls, TakeVolumesWithoutCells) {

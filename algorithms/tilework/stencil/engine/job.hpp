@@ -27,19 +27,6 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_number(const Visit& visit) {
   visit_numbers(visit, std::make_integer_sequence<int, Count>{});
 }
 
-/// `values[index]`, which keeps them in a GPU's registers even if `index` is known only at run
-/// time.
-template <class T, int Count>
-KOKKOS_FORCEINLINE_FUNCTION T picked(const T (&values)[Count], int index) {
-  T value = values[0];
-  TILEWORK_UNROLL
-  for (int k = 1; k < Count; ++k) {
-    const T other = values[k];
-    value = index == k ? other : value;
-  }
-  return value;
-}
-
 /// An input of which the stencil gets a window, or with `IsCentre` just its own cell's number.
 template <class T, int Radius, bool IsCentre>
 struct Input : Volume<const T> {
@@ -117,10 +104,11 @@ template <class T>
 struct InnerReader {
   using value_type = T;
 
-  Volume<const T> from_centre;
+  Volume<const T> from_first;
+  int plane;  ///< The centre lies this far behind the first cell.
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(int da, int db, int dc) const {
-    return from_centre.at({da, db, dc});
+    return from_first.at({da, db, plane + dc});
   }
 };
 
@@ -164,11 +152,11 @@ struct Job : TotalsOrNone {
 
   /// Makes the cell at `offset` the first of each target.
   template <int Index = 0>
-  KOKKOS_FORCEINLINE_FUNCTION static void move([[maybe_unused]] Outputs& targets,
-                                               [[maybe_unused]] const Cell& offset) {
+  KOKKOS_FORCEINLINE_FUNCTION static void shift_targets([[maybe_unused]] Outputs& targets,
+                                                        [[maybe_unused]] const Cell& offset) {
     if constexpr (Index < output_count) {
       item<Index>(targets).data = in_global_memory(&item<Index>(targets).at(offset));
-      move<Index + 1>(targets, offset);
+      shift_targets<Index + 1>(targets, offset);
     }
   }
 

@@ -23,7 +23,7 @@ class Neighbours {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int along(int axis, int offset) const {
-    return picked(index_[axis], Radius + offset);
+    return index_[axis][Radius + offset];
   }
 
  private:
@@ -73,55 +73,52 @@ class CellNumbers {
   int is_huge_;
 };
 
+/// Computes cells straight from memory.
 template <class Walk, class Job>
-struct CellStep : Job {
+struct DirectJob : Job {
   using Partial = typename Job::Partial;
 
-  CellNumbers cells{this->grid.region};
-
-  template <int N, int Stride>
-  KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t number, Partial& partial) const {
-    static_assert(N == 1);
-    const Cell cell = cells(number);
-    Job::deliver(is_inner(cell) ? compute_inner(cell, Inputs{}) : compute_outer(cell, Inputs{}),
-                 this->outputs, cell, partial);
+  KOKKOS_FORCEINLINE_FUNCTION void run_cell(const Cell& cell, Partial& partial) const {
+    Job::deliver(
+        is_inner(cell, 1) ? compute_inner<false>(cell, 0, Inputs{}) : compute_outer(cell, Inputs{}),
+        this->outputs, cell, partial);
   }
 
-  /// Computes `N` cells that lie `Stride` apart before it writes any, unless one is near a border.
-  template <int N, int Stride>
-  KOKKOS_FORCEINLINE_FUNCTION bool run_if_inner(std::size_t first, Partial& partial) const {
-    Cell own[N];
-    bool are_inner = true;
+  /// Whether no window leaves the volume, for the cells of this many planes from `first` on.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& first, int planes) const {
+    const Cell& extent = this->grid.extent;
+    const int room_before = lesser(lesser(first[0], first[1]), first[2]);
+    const int room_after = lesser(lesser(extent[0] - first[0], extent[1] - first[1]) - 1,
+                                  extent[2] - first[2] - planes);
+    return lesser(room_before, room_after) >= radius;
+  }
+
+  /// For inner cells of packed rows. Their windows share loads, which all precede the stores. The
+  /// first `skipped` results are thrown away.
+  template <int Planes>
+  KOKKOS_FORCEINLINE_FUNCTION void run_line(const Cell& first, int skipped,
+                                            Partial& partial) const {
+    typename Job::Result results[Planes];
     TILEWORK_UNROLL
-    for (int k = 0; k < N; ++k) {
-      own[k] = cells(first + k * Stride);
-      are_inner &= is_inner(own[k]);
+    for (int k = 0; k < Planes; ++k) results[k] = compute_inner<true>(first, k, Inputs{});
+    auto targets = this->outputs;
+    Job::shift_targets(targets, first);
+    TILEWORK_UNROLL
+    for (int k = 0; k < Planes; ++k) {
+      if (k >= skipped) Job::deliver(results[k], targets, {0, 0, k}, partial);
     }
-    if (!are_inner) return false;
-    typename Job::Result results[N];
-    TILEWORK_UNROLL
-    for (int k = 0; k < N; ++k) results[k] = compute_inner(own[k], Inputs{});
-    TILEWORK_UNROLL
-    for (int k = 0; k < N; ++k) Job::deliver(results[k], this->outputs, own[k], partial);
-    return true;
   }
 
  private:
   using Inputs = std::make_integer_sequence<int, Job::input_count>;
   static constexpr int radius = Job::Op::radius;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& cell) const {
-    const Cell& extent = this->grid.extent;
-    const int room_before = lesser(lesser(cell[0], cell[1]), cell[2]);
-    const int room_after =
-        lesser(lesser(extent[0] - cell[0], extent[1] - cell[1]), extent[2] - cell[2]) - 1;
-    return lesser(room_before, room_after) >= radius;
-  }
-
-  template <int... Index>
-  KOKKOS_FORCEINLINE_FUNCTION auto compute_inner(const Cell& cell,
+  template <bool IsPacked, int... Index>
+  KOKKOS_FORCEINLINE_FUNCTION auto compute_inner(const Cell& first, int plane,
                                                  std::integer_sequence<int, Index...>) const {
-    return Job::template evaluate<Walk>(this->op, cell, inner(item<Index>(this->inputs), cell)...);
+    return Job::template evaluate<Walk>(
+        this->op, {first[0], first[1], first[2] + plane},
+        inner<IsPacked>(item<Index>(this->inputs), first, plane)...);
   }
 
   template <int... Index>
@@ -132,9 +129,11 @@ struct CellStep : Job {
                                         outer(item<Index>(this->inputs), around)...);
   }
 
-  template <class In>
-  KOKKOS_FORCEINLINE_FUNCTION static auto inner(const In& input, const Cell& cell) {
-    return InnerReader<typename In::value_type>{{&input.at(cell), input.stride}};
+  template <bool IsPacked, class In>
+  KOKKOS_FORCEINLINE_FUNCTION static auto inner(In input, const Cell& first, int plane) {
+    if (IsPacked) input.stride[0] = 1;
+    return InnerReader<typename In::value_type>{{in_global_memory(&input.at(first)), input.stride},
+                                                plane};
   }
 
   template <class In>
@@ -143,10 +142,21 @@ struct CellStep : Job {
   }
 };
 
+template <class Walk, class Job>
+struct CellStep : DirectJob<Walk, Job> {
+  CellNumbers cells{this->grid.region};
+
+  template <int N, int Stride>
+  KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t number, typename Job::Partial& partial) const {
+    static_assert(N == 1);
+    this->run_cell(cells(number), partial);
+  }
+};
+
 template <class Walk, class Exec, class Job>
 void run_plainly(Call<Exec>& call, const Job& job) {
   call.require_length({"the region", job.grid.region.size()});
-  vec::run_plainly(call, CellStep<Walk, Job>{job.template walked<Walk>()});
+  vec::run_plainly(call, CellStep<Walk, Job>{{job.template walked<Walk>()}});
 }
 
 }  // namespace tilework::stencil::detail

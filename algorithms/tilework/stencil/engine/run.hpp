@@ -1,6 +1,7 @@
 // Makes a job of a call's operands, and hands it to an executor.
 #pragma once
 
+#include <tilework/stencil/engine/aliasing.hpp>
 #include <tilework/stencil/engine/cpu/executor.hpp>
 #include <tilework/stencil/engine/gpu/executor.hpp>
 
@@ -37,62 +38,11 @@ using InputFor =
 
 template <Access Mode, class Exec, class View>
 auto checked_volume(Call<Exec>& call, const View& view, const Cell& extent) {
-  static_assert(std::is_arithmetic_v<value_of<View>>,
-                "The cells of a volume are built-in numbers.");
+  static_assert(std::is_arithmetic_v<value_of<View>> && sizeof(value_of<View>) <= 8,
+                "The cells of a volume are built-in numbers of at most 8 bytes.");
   const auto volume = volume_of(call.template view<Mode>(view));
   require_extents(call.name(), extent, extents_of(call.name(), view));
   return volume;
-}
-
-template <class T>
-struct CopyCell {
-  Volume<const T> from;
-  Volume<T> to;
-  CellNumbers cells;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t number) const {
-    const Cell cell = cells(number);
-    to.at(cell) = from.at(cell);
-  }
-};
-
-template <class Exec, class T>
-Volume<const T> copy_of(Call<Exec>& call, const Volume<const T>& volume, const Cell& extent) {
-  const bool left = is_left(volume, extent);
-  const Volume<T> copy = temporary_volume<T>(call.scratch(), extent, left);
-
-  const Region all{0, fastest_first(extent, left)};
-  for_each_index(call.exec(), "tilework::stencil::copy", all.size(),
-                 CopyCell<T>{{volume.data, fastest_first(volume.stride, left)},
-                             {copy.data, fastest_first(copy.stride, left)},
-                             CellNumbers(all)});
-  return {copy.data, copy.stride};
-}
-
-/// Refuses outputs that overlap, and copies the inputs that writing them could change too early.
-template <class Exec, class Job>
-void keep_apart(Call<Exec>& call, Job& job) {
-  const Cell& extent = job.grid.extent;
-  if (job.grid.region.size() == 0) return;
-  for_each_number<Job::output_count>([&](auto i) {
-    const auto& output = item<i>(job.outputs);
-    for_each_number<i>([&](auto earlier) {
-      if (!overlap(output, item<earlier>(job.outputs), extent)) return;
-      refuse(call.name(), "two outputs share memory; give each memory of its own");
-    });
-  });
-  for_each_number<Job::input_count>([&](auto i) {
-    auto& input = item<i>(job.inputs);
-    using In = std::remove_reference_t<decltype(input)>;
-    using Cells = Volume<const typename In::value_type>;
-    bool is_at_risk = false;
-    for_each_number<Job::output_count>([&](auto k) {
-      const auto& output = item<k>(job.outputs);
-      is_at_risk |=
-          !(In::radius == 0 && is_same_volume(input, output)) && overlap(input, output, extent);
-    });
-    if (is_at_risk) static_cast<Cells&>(input) = copy_of(call, static_cast<Cells&>(input), extent);
-  });
 }
 
 template <class Walk, class Exec, class Job>
@@ -112,15 +62,14 @@ void run_in_order(Call<Exec>& call, const Job& job) {
 template <class Layout, class Exec, class Job>
 void run_job(Call<Exec>& call, Job job) {
   keep_apart(call, job);
-  if constexpr (std::is_same_v<Layout, Kokkos::LayoutLeft>) {
-    run_in_order<LeftOrder>(call, job);
-  } else if constexpr (std::is_same_v<Layout, Kokkos::LayoutRight>) {
-    run_in_order<RightOrder>(call, job);
-  } else if (is_left(job.inputs.head, job.grid.extent)) {
-    run_in_order<LeftOrder>(call, job);
-  } else {
-    run_in_order<RightOrder>(call, job);
+  constexpr bool may_be_left = !std::is_same_v<Layout, Kokkos::LayoutRight>;
+  constexpr bool may_be_right = !std::is_same_v<Layout, Kokkos::LayoutLeft>;
+  if constexpr (may_be_left) {
+    if (!may_be_right || is_left(job.inputs.head, job.grid.extent)) {
+      return run_in_order<LeftOrder>(call, job);
+    }
   }
+  if constexpr (may_be_right) run_in_order<RightOrder>(call, job);
 }
 
 template <class Exec, class Op, class Reductions, class... Ins, class... Outs>

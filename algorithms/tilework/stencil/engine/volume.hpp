@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 namespace tilework::stencil::detail {
 
@@ -45,26 +46,34 @@ Volume<T> temporary_volume(Scratch& scratch, const Cell& extent, bool left) {
           {left ? 1 : plane, row, left ? plane : 1}};
 }
 
-/// Never misses a shared byte, and knows that two fields of one View of rank 4 share none.
+/// A volume as runs that each span its `joined` fastest axes.
+template <class T>
+Footprint runs_of(const Volume<T>& volume, const Cell& extent, int joined) {
+  int axes[] = {0, 1, 2};
+  for (const int i : {0, 1, 0}) {
+    if (volume.stride[axes[i]] > volume.stride[axes[i + 1]]) std::swap(axes[i], axes[i + 1]);
+  }
+  std::size_t run = 1;
+  std::size_t period = 0;
+  std::size_t last_start = 0;
+  for (int i = 0; i < 3; ++i) {
+    const std::size_t stride = extent[axes[i]] > 1 ? volume.stride[axes[i]] : 0;
+    (i < joined ? run : last_start) += stride * (extent[axes[i]] - 1);
+    if (i >= joined) period = std::gcd(period, stride);
+  }
+  const std::size_t count = period == 0 ? 1 : last_start / period + 1;
+  return {footprint_at(volume.data).start, count, period * sizeof(T), run * sizeof(T)};
+}
+
+/// Never misses a shared byte, and knows that volumes whose cells, rows or planes take turns in
+/// memory share none.
 template <class A, class B>
 bool overlap(const Volume<A>& a, const Volume<B>& b, const Cell& extent) {
-  const auto lattice = [&](const auto& volume) {
-    std::int64_t step = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (extent[axis] > 1) step = std::gcd(step, volume.stride[axis]);
-    }
-    if (step == 0) return footprint_at(volume.data);
-    const auto span = &volume.at({extent[0] - 1, extent[1] - 1, extent[2] - 1}) - volume.data;
-    return footprint_at(volume.data).repeated(span / step + 1, step * sizeof(*volume.data));
-  };
-  const auto planes = [&](const auto& volume) {
-    Footprint footprint = footprint_at(volume.data);
-    for (int axis = 0; axis < 3; ++axis) {
-      footprint = footprint.repeated(extent[axis], volume.stride[axis] * sizeof(*volume.data));
-    }
-    return footprint;
-  };
-  return lattice(a).meets(lattice(b)) && planes(a).meets(planes(b));
+  if (Region{0, extent}.size() == 0) return false;
+  for (int joined = 3; joined >= 0; --joined) {
+    if (!runs_of(a, extent, joined).meets(runs_of(b, extent, joined))) return false;
+  }
+  return true;
 }
 
 template <class A, class B>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tilework/image/operators/morphology.hpp>
-#include <tilework/stencil/engine/lines.hpp>
+#include <tilework/stencil/engine/separable.hpp>
 
 #include <cmath>
 #include <string>
@@ -90,16 +90,17 @@ struct ExtremeFilter : Separable {
 inline Separable of_odd_size(const char* name, const PerAxis<int>& size) {
   for (int axis = 0; axis < 3; ++axis) {
     if (size[axis] % 2 == 1 && size[axis] <= widest_filter) continue;
-    refuse(name, "the size along axis " + std::to_string(axis) + " is " + std::to_string(size[axis]) +
-                     ", but must be odd and from 1 to " + std::to_string(widest_filter));
+    refuse(name, "the size along axis " + std::to_string(axis) + " is " +
+                     std::to_string(size[axis]) + ", but must be odd and from 1 to " +
+                     std::to_string(widest_filter));
   }
   return {{size[0] / 2, size[1] / 2, size[2] / 2}};
 }
 
 }  // namespace detail
 
-/// A Gaussian blur that reaches `truncate` sigmas, to the nearest cell. A sigma of 0 leaves its axis
-/// as it is.
+/// A Gaussian blur that reaches `truncate` sigmas, to the nearest cell. A sigma of 0 leaves its
+/// axis as it is.
 inline detail::GaussianFilter gaussian(const PerAxis<double>& sigma, double truncate = 4) {
   detail::GaussianFilter filter{{}, sigma};
   for (int axis = 0; axis < 3; ++axis) {
@@ -107,9 +108,10 @@ inline detail::GaussianFilter gaussian(const PerAxis<double>& sigma, double trun
     constexpr int farthest = detail::widest_filter / 2;
     if (!detail::is_finite(reach) || sigma[axis] < 0 || truncate < 0 || reach > farthest) {
       detail::refuse("stencil::gaussian",
-                     "along axis " + std::to_string(axis) + ", sigma is " + std::to_string(sigma[axis]) +
-                         " and truncate " + std::to_string(truncate) +
-                         ", but neither may be negative, nor their product above " + std::to_string(farthest));
+                     "along axis " + std::to_string(axis) + ", sigma is " +
+                         std::to_string(sigma[axis]) + " and truncate " + std::to_string(truncate) +
+                         ", but neither may be negative, nor their product above " +
+                         std::to_string(farthest));
     }
     filter.radius[axis] = static_cast<int>(std::lround(reach));
   }

@@ -6,39 +6,13 @@
 #pragma once
 
 #include <tilework/image/engine/cpu/row.hpp>
-#include <tilework/stencil/engine/job.hpp>
+#include <tilework/stencil/engine/cpu/tuning.hpp>
 
 namespace tilework::stencil::detail {
-
-struct CpuTuning {
-  static constexpr int most_columns = 640;
-  static constexpr int most_rows = 64;
-  /// What a thread's rings may take of its second-level cache.
-  static constexpr std::size_t ring_bytes = 384 << 10;
-  /// Out of the cache, a row goes in chunks, so that reading, computing and writing overlap.
-  static constexpr int chunk_bytes = 1024;
-  static constexpr int bytes_ahead = 8 << 10;
-  /// Starting a few threads takes as long as starting all.
-  static constexpr std::size_t least_cells_for_threads = 4096;
-  static constexpr std::size_t least_cells_each = 512;
-  /// Shorter rows are vectorised across, if that way is longer.
-  static constexpr int least_columns = 12;
-};
 
 /// The gap of a cache line holds a row's right halo and the left halo of the next.
 template <class T>
 inline constexpr int cpu_pitch = CpuTuning::most_columns + cpu::line_bytes / sizeof(T);
-
-template <class Exec>
-int workers_for_cells(const Exec& exec, const Region& region) {
-  if (region.size() < CpuTuning::least_cells_for_threads) return 1;
-  return workers_for(exec, region.size(), CpuTuning::least_cells_each);
-}
-
-template <class T>
-int rows_to_prefetch(const Region& tile) {
-  return lesser(divide_up(CpuTuning::bytes_ahead, tile.extent(0) * sizeof(T)), tile.extent(1));
-}
 
 /// One row of a ring, in each plane.
 template <class T, int Radius>
@@ -104,8 +78,8 @@ class CpuRing {
       : input_(input),
         grid_(grid),
         tile_(tile),
-        first_(greater(tile.begin[0] - radius, 0)),
-        end_(lesser(tile.end[0] + radius, grid.extent[0])),
+        first_(-lesser(tile.begin[0], radius)),
+        end_(lesser(tile.end[0] + radius, grid.extent[0]) - tile.begin[0]),
         rows_ahead_(rows_to_prefetch<T>(tile)) {
     T* const cells = reinterpret_cast<T*>(memory + cpu::line_bytes) + radius * pitch;
     for (int k = 0; k < planes; ++k) planes_[k] = cells + k * cells_in_plane(tile.extent(1));
@@ -122,42 +96,49 @@ class CpuRing {
     next_plane_ = grid_.source(2, c + radius + 1);
   }
 
-  /// Copies in the last row that is read when row `b` is computed.
-  TILEWORK_HOST_INLINE void fetch(int b) {
+  /// Turns to the last row that is read when row `b` is computed, and fills what lies outside the
+  /// volume.
+  TILEWORK_HOST_INLINE void start_row(int b) {
     const int row = b + radius;
-    if (!is_needed_ || row < tile_.begin[1] - radius) return;
-    T* const to = planes_[planes - 1] + (row - tile_.begin[1]) * pitch;
-    const int from = grid_.source(1, row);
-    const int origin = tile_.begin[0];
-    if ((from | plane_) < 0) {
-      std::fill_n(to - radius, tile_.extent(0) + 2 * radius, input_.outside);
+    from_ = nullptr;
+    if (!is_needed_ || row < tile_.begin[1] - radius || b == tile_.end[1]) return;
+    to_ = planes_[planes - 1] + (row - tile_.begin[1]) * pitch;
+    const int source = grid_.source(1, row);
+    if ((source | plane_) < 0) {
+      std::fill_n(to_ - radius, tile_.extent(0) + 2 * radius, input_.outside);
       return;
     }
-    copy_cells(&input_.at({first_, from, plane_}), input_.stride[0], to + (first_ - origin), 1,
-               end_ - first_);
-    const auto fetch_outer = [&](int a) {
-      const int column = grid_.source(0, a);
-      to[a - origin] = column < 0 ? input_.outside : input_.at({column, from, plane_});
+    const int origin = tile_.begin[0];
+    from_ = &input_.at({origin, source, plane_});
+    const auto fetch_outer = [&](int i) {
+      const int column = grid_.source(0, origin + i);
+      to_[i] = column < 0 ? input_.outside : from_[(column - origin) * input_.stride[0]];
     };
-    for (int a = origin - radius; a < first_; ++a) fetch_outer(a);
-    for (int a = end_; a < tile_.end[0] + radius; ++a) fetch_outer(a);
+    for (int i = -radius; i < first_; ++i) fetch_outer(i);
+    for (int i = end_; i < tile_.extent(0) + radius; ++i) fetch_outer(i);
   }
 
-  /// Finds the row that `prefetch` asks for while row `b` is computed.
+  /// Finds a later row, which `fetch` then prefetches.
   TILEWORK_HOST_INLINE void look_ahead(int b) {
     int row = b + radius + rows_ahead_;
-    const bool turns = row >= tile_.end[1] + radius;
-    if (turns) row -= tile_.extent(1) + 2 * radius;
+    const bool turns = row > tile_.end[1] + radius;
+    if (turns) row -= tile_.extent(1) + 2 * radius + 1;
     const int plane = turns ? next_plane_ : plane_;
     const bool is_known = input_.stride[0] == 1 && plane >= 0 && is_inside(row, grid_.extent[1]);
-    upcoming_ = is_known && is_needed_ ? &input_.at({first_, row, plane}) : nullptr;
+    upcoming_ = is_known && is_needed_ ? &input_.at({tile_.begin[0], row, plane}) : nullptr;
   }
 
-  /// Asks for some columns of that row.
-  TILEWORK_HOST_INLINE void prefetch(int begin, int end) const {
-    if (upcoming_ == nullptr) return;
-    const int stop = end == tile_.extent(0) ? end_ - first_ + cpu::line_bytes / sizeof(T) - 1 : end;
-    cpu::prefetch(upcoming_ + begin, (stop - begin) * sizeof(T));
+  /// Copies in some of the row's columns, and the halo that is next to them.
+  TILEWORK_HOST_INLINE void fetch(int begin, int end) const {
+    if (begin == 0) begin = first_;
+    const bool is_last = end == tile_.extent(0);
+    if (is_last) end = end_;
+    if (upcoming_ != nullptr) {
+      cpu::prefetch(upcoming_ + begin, (end - begin) * sizeof(T));
+      if (is_last) cpu::prefetch(upcoming_ + end - 1);
+    }
+    if (from_ == nullptr) return;
+    copy_cells(from_ + begin * input_.stride[0], input_.stride[0], to_ + begin, 1, end - begin);
   }
 
   TILEWORK_HOST_INLINE Rows rows(int b) const {
@@ -170,13 +151,15 @@ class CpuRing {
   In input_;
   Grid grid_;
   Region tile_;
-  int first_;  // The columns from here to `end_` are inside the volume.
+  int first_;  // The columns from here to `end_`, counted from the tile's, are in the volume.
   int end_;
   int rows_ahead_;
   T* planes_[planes];  // The tile's first cell in each, from the oldest on.
   bool is_needed_ = false;
   int plane_ = 0;
   int next_plane_ = 0;
+  const T* from_ = nullptr;  // The tile's first column in the row that is being copied, if any.
+  T* to_ = nullptr;
   const T* upcoming_ = nullptr;
 };
 

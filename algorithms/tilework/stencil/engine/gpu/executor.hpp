@@ -1,4 +1,4 @@
-// Runs a stencil on a GPU: by marching tiles, or for small and thin regions cell by cell.
+// Runs a stencil on a GPU: by marching tiles, or for small and thin regions straight from memory.
 #pragma once
 
 #include <tilework/stencil/engine/gpu/march.hpp>
@@ -6,47 +6,69 @@
 
 namespace tilework::stencil::detail {
 
-/// The plain executor's step, with the reduction in the same kernel.
+/// A team takes a block of any shape, and a thread a short line in it along the slowest axis.
 template <class Walk, class Job>
-struct CellKernel {
+struct BlockKernel {
   static constexpr int threads = 256;
-  /// A thread that takes several cells has more loads on their way.
-  static constexpr int longest_run = Job::Op::radius > 1 ? 1 : Job::Op::is_star ? 4 : 2;
+  static constexpr int longest_line = Job::Op::radius > 1 ? 4 : 2;
 
-  CellStep<Walk, Job> step;
-  std::size_t count;
-  int run;
+  DirectJob<Walk, Job> job;
+  Cell block;
+  int planes_each;  ///< `longest_line`, or 1.
+
+  parallel::Digits<3> blocks;
+  parallel::Digits<3> places;
   TeamTotals<typename Job::Reductions> totals;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    const Region& region = job.grid.region;
     auto partial = Job::identity();
-    TILEWORK_NO_UNROLL
-    for (std::size_t first = std::size_t(team.index) * run * threads + team.rank; first < count;
-         first += std::size_t(team.count) * run * threads) {
-      if constexpr (longest_run > 1) {
-        const bool is_whole = run > 1 && first + (longest_run - 1) * threads < count;
-        if (is_whole && step.template run_if_inner<longest_run, threads>(first, partial)) continue;
+    const auto own = blocks(team.index);
+    const auto place = places(team.rank);
+    const int plane = place.along[2] * planes_each;
+    const int a = region.begin[0] + own.along[0] * block[0] + place.along[0];
+    const int b = region.begin[1] + own.along[1] * block[1] + place.along[1];
+    const int c = region.begin[2] + own.along[2] * block[2] + plane;
+    if (a < region.end[0] && b < region.end[1] && c < region.end[2] && plane < block[2]) {
+      // The last line overlaps the one before.
+      const int end = lesser(c + planes_each, region.end[2]);
+      const Cell first{a, b, end - longest_line};
+      if (planes_each > 1 && job.is_inner(first, longest_line)) {
+        job.template run_line<longest_line>(first, c - first[2], partial);
+      } else {
+        TILEWORK_NO_UNROLL
+        for (int k = c; k < end; ++k) job.run_cell({a, b, k}, partial);
       }
-      const std::size_t end = lesser(first + run * threads, count);
-      TILEWORK_NO_UNROLL
-      for (std::size_t i = first; i < end; i += threads) step.template run<1, 1>(i, partial);
     }
     totals.finish(team, partial);
   }
 };
 
 template <class Walk, class Exec, class Job>
-void compute_cells_on_gpu(Call<Exec>& call, const Job& job) {
-  using Kernel = CellKernel<Walk, Job>;
-  const std::size_t count = job.grid.region.size();
+void run_blocks_on_gpu(Call<Exec>& call, const Job& job) {
+  using Kernel = BlockKernel<Walk, Job>;
+  const Region& region = job.grid.region;
   const std::size_t multiprocessors = gpu_properties(call.exec()).multiprocessors;
-  const int run = count > multiprocessors * 1024 ? Kernel::longest_run : 1;
-  const std::size_t most =
-      Job::has_result ? multiprocessors * 16 : most_teams<Exec>(Kernel::threads);
-  const auto teams = int(std::clamp<std::size_t>(divide_up(count, run * Kernel::threads), 1, most));
+  bool takes_lines =
+      region.extent(2) >= Kernel::longest_line && region.size() > multiprocessors * Kernel::threads;
+  for_each_number<Job::input_count>(
+      [&](auto i) { takes_lines &= item<i>(job.inputs).stride[0] == 1; });
+  const int planes_each = takes_lines ? Kernel::longest_line : 1;
+  const int columns = image::clamped(region.extent(0), 1, 32);
+  const int rows = image::clamped(region.extent(1), 1, Kernel::threads / columns);
+  const Cell block{columns, rows, Kernel::threads / (columns * rows) * planes_each};
+  int counts[3];
+  for (int axis = 0; axis < 3; ++axis)
+    counts[axis] = greater(divide_up(region.extent(axis), block[axis]), 1);
+  const int teams = counts[0] * counts[1] * counts[2];
   launch_teams<Kernel::threads, any_residency>(call.exec(), call.label(), teams,
-                                               Kernel{{job}, count, run, {call, job, teams}});
+                                               Kernel{{job},
+                                                      block,
+                                                      planes_each,
+                                                      parallel::Digits<3>(counts),
+                                                      parallel::Digits<3>({columns, rows, 1}),
+                                                      {call, job, teams}});
 }
 
 /// Small and thin regions would leave most of a tile's threads, or most multiprocessors, idle.
@@ -59,10 +81,17 @@ bool is_worth_marching(const Exec& exec, const Job& job, const GpuTile& tile) {
     const auto& stride = item<i>(job.inputs).stride;
     has_short_planes &= extent[0] * stride[0] + extent[1] * stride[1] <= INT32_MAX;
   });
-  const int used = lesser(region.extent(0), tile.columns) * lesser(region.extent(1), tile.rows());
+  bool meets_border = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    meets_border |= lesser(region.begin[axis], extent[axis] - region.end[axis]) < Job::Op::radius;
+  }
+  const auto filled = [&](int axis, int size) {
+    return double(region.extent(axis)) / (divide_up(region.extent(axis), size) * size);
+  };
   const std::size_t least_cells = std::size_t(gpu_properties(exec).multiprocessors) * 8192;
-  return has_short_planes && 3 * used >= tile.columns * tile.rows() && region.extent(2) >= 4 &&
-         region.size() >= least_cells;
+  // Blocks are a quarter slower than full tiles, and far slower at a border.
+  return has_short_planes && region.size() >= least_cells && region.extent(2) >= 4 &&
+         filled(0, tile.columns) * filled(1, tile.rows()) >= (meets_border ? 0.33 : 0.7);
 }
 
 template <class Walk, class Exec, class Job>
@@ -71,10 +100,10 @@ void run_on_gpu(Call<Exec>& call, const Job& unordered) {
   const Job job = unordered.template walked<Walk>();
   if constexpr (Tiling::tile.threads != 0) {
     if (is_worth_marching(call.exec(), job, Tiling::tile)) {
-      return march_on_gpu<Walk, Tiling>(call, job, longest_march<typename Job::Op>);
+      return march_on_gpu<Walk, Tiling>(call, job, longest_march<Job>);
     }
   }
-  compute_cells_on_gpu<Walk>(call, job);
+  run_blocks_on_gpu<Walk>(call, job);
 }
 
 }  // namespace tilework::stencil::detail

@@ -47,6 +47,9 @@ struct MarchKernel<Walk, Tiling, Job<Op, Outputs, Reductions, Inputs...>> {
                       grid.region.begin[2] + tile.along[2] * depth};
     const int planes = lesser(depth, grid.region.end[2] - corner[2]) + 2 * radius;
     auto& room = team.template room<Room>();
+    if (corner[0] + columns > grid.region.end[0]) {
+      (GpuRing<Tiling, Inputs, Op::is_star>::clear(item<Index>(room), team.rank), ...);
+    }
     Rings rings{};
     (item<Index>(rings).prepare(item<Index>(job.inputs), grid, corner, rank, item<Index>(room)),
      ...);
@@ -72,7 +75,7 @@ struct MarchKernel<Walk, Tiling, Job<Op, Outputs, Reductions, Inputs...>> {
     const int last_b = grid.region.end[1] - 1;
     const int own_rows = a == column ? last_b + 1 - b : 0;
     Outputs targets = job.outputs;
-    Work::move(targets, {a, lesser(b, last_b), corner[2]});
+    Work::shift_targets(targets, {a, lesser(b, last_b), corner[2]});
     TILEWORK_NO_UNROLL
     for (int number = 2 * radius; number < planes; ++number) {
       receive(number);
@@ -87,7 +90,7 @@ struct MarchKernel<Walk, Tiling, Job<Op, Outputs, Reductions, Inputs...>> {
       for (int row = 0; row < rows_each; ++row) {
         if (row < own_rows) Work::deliver(results[row], targets, {0, row, 0}, partial);
       }
-      Work::move(targets, {0, 0, 1});
+      Work::shift_targets(targets, {0, 0, 1});
     }
   }
 

@@ -40,7 +40,7 @@ class GpuRing {
     int row;  ///< Among the thread's own.
 
     KOKKOS_FORCEINLINE_FUNCTION T operator()(int da, int db, int dc) const {
-      if (IsStar && da == 0 && db == 0) return picked(ring.line_[row], radius + dc);
+      if (IsStar && da == 0 && db == 0) return ring.line_[row][radius + dc];
       return ring.first_[ring.own_ + ring.older(radius - dc) + (row + db) * pitch + da];
     }
   };
@@ -50,9 +50,11 @@ class GpuRing {
                                            unsigned rank, Memory& memory) {
     first_ = memory.cells + gap;
     own_ = (radius + rank / columns * rows_each) * pitch + rank % columns;
+    const int needed = lesser(grid.region.end[0] + radius - corner[0], columns);
     is_wide_ = input.stride[0] == 1 && (input.stride[1] | input.stride[2]) % wide == 0 &&
-               is_aligned(input.data + corner[0], 16) && corner[0] + columns <= grid.extent[0];
-    // Beyond what any result needs, the last cell is read again.
+               is_aligned(input.data + corner[0], 16) &&
+               corner[0] + divide_up(needed, wide) * wide <= grid.extent[0];
+    // Beyond what any result needs, the last row and the last cell of a halo are read again.
     const auto source = [&](int axis, int index) TILEWORK_INLINE_ON_DEVICE {
       return grid.source(axis, lesser(corner[axis] + index, grid.region.end[axis] + radius - 1));
     };
@@ -64,6 +66,7 @@ class GpuRing {
     const unsigned first = is_wide_ ? rank * wide : rank;
     const int step = (is_wide_ ? threads * wide : threads) / columns;
     const int a = is_wide_ ? corner[0] + first % columns : source(0, first % columns);
+    has_column_ = int(first % columns) < needed;
     row_ = first / columns;
     place_ = row_ * pitch + first % columns;
     TILEWORK_UNROLL
@@ -77,6 +80,14 @@ class GpuRing {
         halo_source_[k] = find(source(0, column), lesser<int>(n / (2 * radius), rows - 1));
         halo_place_[k] = int(n / (2 * radius)) * pitch + column;
       }
+    }
+  }
+
+  /// Gives numbers to the cells that are never copied, from which results are thrown away.
+  KOKKOS_FORCEINLINE_FUNCTION static void clear(Memory& memory, int rank) {
+    TILEWORK_NO_UNROLL
+    for (int i = rank * wide; i < int(sizeof(memory) / sizeof(T)); i += threads * wide) {
+      store_pack(memory.cells + i, Pack<T, wide>{});
     }
   }
 
@@ -121,7 +132,7 @@ class GpuRing {
       if (HasConstant && (source | plane) < 0) {
         TILEWORK_UNROLL
         for (int k = 0; k < Width; ++k) to[place + k] = outside;
-      } else if constexpr (Width * sizeof(T) == 16) {
+      } else if constexpr (Width * sizeof(T) == 16) {  // NOLINT(bugprone-branch-clone)
         start_copy_to_shared(to + place, from + source);
       } else if constexpr (sizeof(T) >= 4) {
         start_number_to_shared(to + place, from + source);
@@ -140,11 +151,8 @@ class GpuRing {
   template <bool HasConstant>
   KOKKOS_FORCEINLINE_FUNCTION void copy_plane(const Transfer<HasConstant>& transfer,
                                               int rank) const {
-    if (is_wide_) {
-      copy_columns<wide>(transfer);
-    } else {
-      copy_columns<1>(transfer);
-    }
+    if (has_column_ && is_wide_) copy_columns<wide>(transfer);
+    if (has_column_ && !is_wide_) copy_columns<1>(transfer);
     TILEWORK_UNROLL
     for (int k = 0; k < halo_copies; ++k) {
       if ((k + 1) * threads > halo_cells && rank + k * threads >= halo_cells) continue;
@@ -166,6 +174,7 @@ class GpuRing {
   int own_;           // The first cell that the thread computes, within a plane.
   int newest_;        // Where the newest plane starts.
   int is_wide_;       // Whether the tile's columns are copied 16 bytes at a time.
+  int has_column_;    // Whether any result needs the thread's column.
   int has_constant_;  // Negative if any source is.
   int row_;           // The row and place of the thread's first copy.
   int place_;

@@ -31,23 +31,12 @@ constexpr int cells_in_ring(const GpuTile& tile, int radius, bool is_star, int c
          planes_in_ring(tile, radius, is_star) * (tile.rows() + 2 * radius) * (tile.columns + gap);
 }
 
-/// Of each list, the first tile whose rings fit is taken. Where none does, cells are computed one
-/// by one.
-struct GpuTuning {
-  /// A star of radius 1 waits for memory, which prefers long rows.
-  GpuTile for_small_stars[4];
-  /// The others wait for their instructions, and prefer less halo.
-  GpuTile for_others[4];
-};
-
-/// For each `GpuFamily`. Only NVIDIA's row is measured.
-inline constexpr GpuTuning gpu_tunings[] = {
-    {{{128, 256, 8, 2}, {128, 256, 4, 2}, {64, 256, 2, 2}, {32, 256, 1, 1}},
-     {{64, 256, 8, 2}, {64, 256, 4, 2}, {32, 256, 2, 2}, {32, 256, 1, 1}}},
-    {{{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 1, 1}},
-     {{64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}}},
-    {{{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 1, 1}},
-     {{64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}}}};
+/// For each `GpuFamily`, tiles of which the first whose rings fit is taken. Where none does, cells
+/// are read straight from memory. Only NVIDIA's row is measured.
+inline constexpr GpuTile gpu_tiles[][5] = {
+    {{128, 256, 8, 2}, {128, 256, 4, 2}, {64, 256, 4, 2}, {32, 256, 2, 2}, {32, 256, 1, 1}},
+    {{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}},
+    {{128, 256, 4, 1}, {64, 256, 4, 1}, {64, 256, 2, 1}, {32, 256, 2, 1}, {32, 256, 1, 1}}};
 
 template <GpuFamily Family, int SharedBytes, class Job>
 struct TilingFor;
@@ -56,11 +45,9 @@ template <GpuFamily Family, int SharedBytes, class Op, class Outputs, class Redu
           class... Inputs>
 struct TilingFor<Family, SharedBytes, Job<Op, Outputs, Reductions, Inputs...>> {
   static constexpr GpuTile tile = [] {
-    const GpuTuning& tuning = gpu_tunings[static_cast<int>(Family)];
     // Two teams must fit a multiprocessor, with what the driver and a reduction take.
     constexpr std::size_t most_bytes = SharedBytes / 2 - 2048;
-    for (const GpuTile& tried :
-         Op::is_star&& Op::radius <= 1 ? tuning.for_small_stars : tuning.for_others) {
+    for (const GpuTile& tried : gpu_tiles[static_cast<int>(Family)]) {
       const std::size_t bytes =
           (... + (sizeof(Inputs::outside) *
                   cells_in_ring(tried, Inputs::radius, Op::is_star, sizeof(Inputs::outside))));
@@ -71,8 +58,9 @@ struct TilingFor<Family, SharedBytes, Job<Op, Outputs, Reductions, Inputs...>> {
 };
 
 /// The most planes that a team computes. Short marches keep the teams close together in memory, and
-/// long ones read fewer planes twice.
-template <class Op>
-inline constexpr int longest_march = (Op::is_star ? 8 : 16) * greater(Op::radius* Op::radius, 1);
+/// long ones read fewer planes twice and leave fewer partials to join.
+template <class Job>
+inline constexpr int longest_march = (Job::has_result ? 8 : 4) *
+                                     greater(Job::Op::radius* Job::Op::radius, 1);
 
 }  // namespace tilework::stencil::detail
