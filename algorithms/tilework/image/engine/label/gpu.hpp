@@ -12,6 +12,7 @@ struct WordTile {
   static constexpr int across = 8;
   static constexpr int rows = word_pixels;
   static constexpr int threads = across * rows;
+  static constexpr int resident = threads_per_multiprocessor / threads * 3 / 4;
 
   struct Memory {
     /// Odd, so that the runs of one word lie in different banks.
@@ -171,8 +172,9 @@ struct PaintTile {
     const auto label_at = [&](std::uint32_t x, std::uint32_t y) {
       const std::uint32_t own = y * WordTile::across + x / word_pixels;
       const std::uint32_t bits = memory.masks[own];
-      if ((bits >> x % word_pixels & 1) == 0) return Label{0};
-      return Label(memory.cells[run_at(bits, x % word_pixels) * WordTile::Memory::pitch + own]);
+      const bool is_set = (bits >> x % word_pixels & 1) != 0;
+      const int run = run_at(bits, x % word_pixels);
+      return Label(is_set ? memory.cells[run * WordTile::Memory::pitch + own] : 0);
     };
     const int left = tile.first_word * word_pixels;
     const int columns = out.width - left;
@@ -182,14 +184,17 @@ struct PaintTile {
     const int y = is_down ? rank % WordTile::rows : 0;
     if (x >= columns || y >= rows) return;
     Label* to = &out.at(left + x, tile.first_row + y);
+    const auto paint = [&](int length, std::int64_t stride, int across, int down) {
+      TILEWORK_UNROLL
+      for (int i = 0; i < word_pixels; ++i) {
+        const Label label = label_at(x + i * across, y + i * down);
+        if (i < length) store_once(to[i * stride], label);
+      }
+    };
     if (is_down) {
-      for (int i = 0; i < lesser(columns - x, int{word_pixels}); ++i) {
-        store_once(to[i * out.column_stride], label_at(x + i, y));
-      }
+      paint(columns - x, out.column_stride, 1, 0);
     } else {
-      for (int i = 0; i < lesser(rows, int{WordTile::rows}); ++i) {
-        store_once(to[i * out.row_stride], label_at(x, i));
-      }
+      paint(rows, out.row_stride, 0, 1);
     }
   }
 };
@@ -202,11 +207,12 @@ void label_on_gpu(Call<Exec>& call, const Labelling<T, Label>& job) {
   const int across = tiles_across == 1 ? words : tiles_across * WordTile::across;
   const WordSets sets = word_sets(call.scratch(), across, job.in.height, job.joins_diagonals);
   const LinkTileEdges edges{sets, std::uint32_t(job.in.height)};
-  launch_teams<WordTile::threads>(call.exec(), call.label(), tiles, LabelTile<T>{job.in, sets});
+  launch_teams<WordTile::threads, WordTile::resident>(call.exec(), call.label(), tiles,
+                                                      LabelTile<T>{job.in, sets});
   if (tiles > 1) for_each_index(call.exec(), call.label(), edges.count(), edges);
   count_roots(call, sets);
-  launch_teams<WordTile::threads>(call.exec(), call.label(), tiles,
-                                  PaintTile<Label>{sets, job.out, job.count});
+  launch_teams<WordTile::threads, WordTile::resident>(call.exec(), call.label(), tiles,
+                                                      PaintTile<Label>{sets, job.out, job.count});
 }
 
 }  // namespace tilework::image::detail

@@ -133,17 +133,18 @@ void count_roots(Call<Exec>& call, const WordSets& sets) {
                       Array<std::uint32_t>{sets.roots_so_far, words}));
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION bool is_foreground(const Surface<const T, 1>& in, int x, int y) {
-  return x < in.width && y < in.height && in.at(x, y) != 0;
-}
-
+/// The foreground in word `x` of row `y`, which may lie outside.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t pack_word(const Surface<const T, 1>& in, int x, int y) {
+  const int count = y < in.height ? in.width - x * word_pixels : 0;
+  if (count <= 0) return 0;
+  const T* pixel = &in.at(x * word_pixels, y);
   std::uint32_t mask = 0;
-  TILEWORK_UNROLL
-  for (int i = 0; i < word_pixels; ++i) {
-    mask |= std::uint32_t{is_foreground(in, x * word_pixels + i, y)} << i;
+  if (count >= word_pixels) {
+    TILEWORK_UNROLL
+    for (int i = 0; i < word_pixels; ++i) mask |= pixel[i * in.column_stride] != 0 ? 1U << i : 0;
+  } else {
+    for (int i = 0; i < count; ++i) mask |= pixel[i * in.column_stride] != 0 ? 1U << i : 0;
   }
   return mask;
 }
