@@ -43,6 +43,7 @@ struct Tallying {
   }
 };
 
+/// Adds up the positions of the set bits, one binary digit of them at a time.
 KOKKOS_FORCEINLINE_FUNCTION int sum_of_bit_places(std::uint64_t bits) {
   int sum = 0;
   TILEWORK_UNROLL_TAPS
