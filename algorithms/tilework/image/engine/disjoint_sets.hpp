@@ -25,7 +25,7 @@ struct DisjointSets {
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t root(std::uint32_t node) const {
     while (node != 0) {
       const std::uint32_t parent = link(node);
-      if (parent == 0) break;
+      if (parent == node || parent == 0) return parent;
       const std::uint32_t next = link(parent);
       if (next == parent) return parent;
       if constexpr (How == Joined::in_shared_memory) {
