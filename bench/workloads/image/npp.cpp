@@ -131,7 +131,7 @@ const auto npp_median =
     Workload<Median, u8c1, u16c1, u8c4>("image.median")
         .peer<On::cuda>("npp", "nppiFilterMedianBorder", [](auto& p) {
           const int n = p.window;
-          if (n * n * sizeof(*p.in.data()) * p.in.view.extent(2) > 11 * 11) {
+          if (n * n * sizeof(*p.in.data()) * p.in.view.extent(2) > 13 * 13) {
             throw NotApplicable(
                 "NPP 13 stops the GPU with an illegal address on windows this large");
           }

@@ -15,7 +15,8 @@ struct ResizeTile {
   /// The elements of a row that each thread makes, and that the team does.
   static constexpr int each = 4;
   static constexpr int elements = lanes * each;
-  static constexpr int most_band_rows = 16;
+  static constexpr int most_band_rows = 32;
+  static constexpr int short_band_rows = 8;
   static constexpr int least_tiles_each = 4;
   /// Small numbers are first copied to this much shared memory, if bands of this height fit there.
   /// Loaded one by one, too few of them would be in flight.
@@ -213,7 +214,7 @@ struct AcrossFirstTeam : ResizeTile {
     const int count = lesser(job.out.width * channels - left, int{elements});
     const int rows = lesser(job.out.height - top, bands * band_rows);
     auto& memory = team.template shared<Memory>();
-    static_assert(elements == threads);
+    static_assert(elements == threads && bands * most_band_rows <= threads);
     const unsigned element = left + lesser(team.rank, count - 1);
     memory.columns[team.rank] =
         in_elements(Strands::run_across(job, element / channels), channels, element % channels);
@@ -260,7 +261,7 @@ void resize_on_gpu(const Exec& exec, const Resampling<T, Out>& job) {
   }
   // Shorter bands keep more loads in flight.
   const bool waits_for_loads = sizeof(T) > 2 || job.down.step > 1;
-  launch(std::false_type{}, waits_for_loads ? lesser(rows, ResizeTile::most_band_rows / 2) : rows,
+  launch(std::false_type{}, waits_for_loads ? lesser(rows, int{ResizeTile::short_band_rows}) : rows,
          0);
 }
 

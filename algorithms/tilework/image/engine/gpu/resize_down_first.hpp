@@ -148,7 +148,9 @@ void weigh_down_first_on_gpu(const Exec& exec, const Resampling<T, Out>& job) {
       clamped<double>((pixels - ResizeAxis::most_overhang) * job.across.growth, 1, pixels);
   const int strips = divide_up(job.out.width, fitting);
   const auto tiles = [&](int rows) { return strips * divide_up(job.out.height, rows); };
-  const int rows = fitting_rows(exec, Kernel::most_rows, Kernel::batch, tiles);
+  // Longer runs need fewer rows to be worth the search for the columns.
+  const int most = job.longest_run > 3 ? Kernel::most_rows / 2 : Kernel::most_rows;
+  const int rows = fitting_rows(exec, most, Kernel::batch, tiles);
   constexpr std::size_t alignment = Strand<T>::alignment;
   const bool aligned = is_aligned(job.in.data, alignment) &&
                        job.in.row_stride * sizeof(T) % alignment == 0 &&
