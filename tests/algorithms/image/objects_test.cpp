@@ -64,7 +64,7 @@ TYPED_TEST(Objects, LabelsEqualAFloods) {
 }
 
 TYPED_TEST(Objects, LabelsFollowRowsInAnyLayout) {
-  const auto all = patterns(290, 37);
+  const auto all = patterns(290, is_emulated<TypeParam> ? 37 : 151);
   expect_labels<TypeParam>(all[2], Neighbours::eight, true);
   expect_labels<TypeParam>(all[3], Neighbours::four, true);
 }

@@ -73,8 +73,9 @@ struct alignas(cpu::line_bytes) CpuBand {
   TILEWORK_ROW_LOOP void find_sets(const CpuForest forest, const Surface<const T, 1> in) {
     last = {forest.empty_row, forest.empty_row, run_nodes};
     std::uint32_t* nodes = run_nodes;
+    if (!in.is_packed()) forest.rows.pack_strided(in, first_strip * Rows, end_strip * Rows);
     for (int index = first_strip; index < end_strip; ++index) {
-      for (int y = 0; y < Rows; ++y) forest.rows.pack(in, index * Rows + y);
+      for (int y = 0; y < Rows && in.is_packed(); ++y) forest.rows.pack(in, index * Rows + y);
       const Strip next = forest.strip(index, nodes);
       forest.runs_of_strip[index] = append<Rows>(forest, next);
       nodes += forest.runs_of_strip[index];
@@ -172,29 +173,23 @@ struct alignas(cpu::line_bytes) CpuBand {
     }
   }
 
-  /// A row that is streamed or strided is painted into `staged` first.
   template <class Label>
-  TILEWORK_ROW_LOOP void paint(const CpuForest forest, const Surface<Label, 1> out, bool streams,
-                               Label* staged) const {
+  TILEWORK_ROW_LOOP void paint(const CpuForest forest, LabelRows<Label> out) const {
     const std::uint32_t* const labels = forest.sets.parents;
     const std::uint32_t* nodes = run_nodes;
+    const int end = lesser(end_strip * forest.strip_rows, out.target.height);
     for (int index = first_strip; index < end_strip; ++index) {
       const Strip strip = forest.strip(index, spare);
       const std::uint32_t runs = forest.runs_of_strip[index];
       for (std::uint32_t run = 0; run < runs; ++run) strip.nodes[run] = labels[nodes[run]];
       nodes += runs;
       const int top = index * forest.strip_rows;
-      for (int y = top; y < lesser(top + forest.strip_rows, out.height); ++y) {
-        const bool is_direct = out.is_packed() && !streams;
-        paint_row(strip, forest.rows.row(y), out.width, is_direct ? out.row(y) : staged);
-        if (!out.is_packed()) {
-          for (int x = 0; x < out.width; ++x) out.at(x, y) = staged[x];
-        } else if (streams) {
-          cpu::stream_bytes(out.row(y), staged, out.width * sizeof(Label));
-        }
+      for (int y = top; y < lesser(top + forest.strip_rows, end); ++y) {
+        paint_row(strip, forest.rows.row(y), out.target.width, out.space(y));
+        out.commit(y, end);
       }
     }
-    if (streams) cpu::finish_streaming();
+    if (out.streams) cpu::finish_streaming();
   }
 };
 
@@ -264,10 +259,11 @@ void label_on_cpu(Call<Exec>& call, const Labelling<T, Label>& job) {
   if (*job.count > most_labels<Label>) return;
   const bool streams =
       cpu::is_worth_streaming(call.exec(), job.in.pixels() * (sizeof(T) + sizeof(Label)));
-  const auto staged = temporary<Label, 1>(scratch, job.out.width, workers);
+  const std::size_t room = LabelRows<Label>::room_for(job.out);
+  Label* const staged = scratch.template take<Label>(room * workers);
   for_each_worker(call.exec(), call.label(), workers, [&](int band) {
     bands[band].number(forest);
-    bands[band].paint(forest, job.out, streams, staged.row(band));
+    bands[band].paint(forest, LabelRows<Label>{job.out, streams, staged + band * room});
   });
 }
 

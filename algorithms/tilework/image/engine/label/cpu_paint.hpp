@@ -79,5 +79,44 @@ TILEWORK_HOST_INLINE void paint_row(const Strip& strip, const std::uint64_t* pix
   }
 }
 
+/// Where a thread paints its rows, one after another. Those that are streamed or strided are staged
+/// first, the latter in batches that fill the cache lines of a column.
+template <class Label>
+struct LabelRows {
+  static constexpr int batch = 16;
+
+  Surface<Label, 1> target;
+  bool streams;
+  Label* staged;
+  int waiting = 0;
+
+  /// With a gap, so that the staged rows do not fall into one set of the cache.
+  static std::size_t pitch(const Surface<Label, 1>& image) {
+    return image.width + cpu::line_bytes / 4;
+  }
+
+  static std::size_t room_for(const Surface<Label, 1>& image) {
+    return pitch(image) * (image.is_packed() ? 1 : lesser(image.height, int{batch}));
+  }
+
+  Label* space(int y) const {
+    return target.is_packed() && !streams ? target.row(y) : staged + waiting * pitch(target);
+  }
+
+  /// The thread's rows stop at `end`.
+  void commit(int y, int end) {
+    if (target.is_packed()) {
+      if (streams) cpu::stream_bytes(target.row(y), staged, target.width * sizeof(Label));
+    } else if (++waiting == batch || y + 1 == end) {
+      for (int x = 0; x < target.width; ++x) {
+        Label* const column = &target.at(x, y + 1 - waiting);
+        for (int j = 0; j < waiting; ++j)
+          column[j * target.row_stride] = staged[j * pitch(target) + x];
+      }
+      waiting = 0;
+    }
+  }
+};
+
 }  // namespace tilework::image::detail
 TILEWORK_END_CPU_CODE
