@@ -98,7 +98,7 @@ class StencilOperator {
   }
 
   /// A View like the grid as a vector, which does not keep it alive.
-  template <detail::ViewOfRank<3> View>
+  template <class View>
   auto flattened(const char* name, const View& view) const {
     constexpr const char* function = "sparse::StencilOperator";
     std::size_t stride = 1;
@@ -147,6 +147,7 @@ template <class Exec, class Operator>
 struct StencilSystem : OperatorSystem<Exec, Operator> {
   using OperatorSystem<Exec, Operator>::OperatorSystem;
   using Vector = Column<typename Operator::value_type, Exec>;
+  static constexpr bool is_stencil = true;
 
   template <class... Other>
   void multiply_and_dot(const Vector& x, const Vector& y, double* dot,
@@ -155,7 +156,7 @@ struct StencilSystem : OperatorSystem<Exec, Operator> {
     this->operator_.apply_and_dot(this->exec_, x, y, place, other...);
   }
 
-  template <ViewOfRank<3> View>
+  template <class View>
   auto flattened(const char* name, const View& view) const {
     return this->operator_.flattened(name, view);
   }

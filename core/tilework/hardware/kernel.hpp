@@ -6,11 +6,23 @@
 
 #include <tilework/hardware/team.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace tilework::detail::gpu {
 
 #ifdef TILEWORK_HAS_GPU
+
+/// A short kernel may declare `starts_early`. From Hopper on, its teams are then set up while the
+/// kernel before it runs, and wait for that to end.
+#if defined(KOKKOS_ENABLE_CUDA) && defined(__CUDA_ARCH_LIST__)
+constexpr int oldest_architecture = std::min({__CUDA_ARCH_LIST__});
+template <class Kernel>
+constexpr bool starts_early = oldest_architecture >= 900 && requires {
+  Kernel::starts_early;
+};
+#define TILEWORK_CAN_START_EARLY
+#endif
 
 // Static, since each translation unit has its own copy of the locks behind large atomics.
 template <int Threads, int Resident, class Kernel>
@@ -22,6 +34,11 @@ static __global__ __launch_bounds__(Threads, Resident) void run_teams(
 static __global__ __launch_bounds__(Threads,
                                     (Threads + 127) /
                                         128) void run_teams([[maybe_unused]] const Kernel kernel) {
+#endif
+#if defined(TILEWORK_CAN_START_EARLY) && defined(__CUDA_ARCH__)
+  if constexpr (starts_early<Kernel>) {
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" : : : "memory");
+  }
 #endif
 #ifdef TILEWORK_ON_DEVICE
   kernel(GpuTeam<Threads>{int(threadIdx.x), int(blockIdx.x), int(gridDim.x)});
@@ -72,8 +89,18 @@ void queue_teams(const GpuSpace& exec, int teams, const Kernel& kernel) {
   prepare_atomic_locks();
   const auto* function = reinterpret_cast<const void*>(&run_teams<Threads, Resident, Kernel>);
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
-  check(TILEWORK_GPU(LaunchKernel)(function, dim3(teams), dim3(Threads), arguments,
-                                   allow_room<Kernel>(function, device_of(exec)), stream_of(exec)),
+  const std::size_t room = allow_room<Kernel>(function, device_of(exec));
+#ifdef TILEWORK_CAN_START_EARLY
+  if constexpr (starts_early<Kernel>) {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t launch{dim3(teams), dim3(Threads), room, stream_of(exec), &early, 1};
+    return check(cudaLaunchKernelExC(&launch, function, arguments), "launch a kernel");
+  }
+#endif
+  check(TILEWORK_GPU(LaunchKernel)(function, dim3(teams), dim3(Threads), arguments, room,
+                                   stream_of(exec)),
         "launch a kernel");
 }
 

@@ -30,8 +30,18 @@ struct ScaledFlow : stencil::Star<1> {
   View diagonal() const { return scale; }
 };
 
-template <class Op>
-Field image_under(const Op& op, const Field& x, const Field& factor,
+double helmholtz_on_host(const FieldWindow& u, double shift) {
+  double sum = shift * u(0, 0, 0);
+  for (const Triple& way : stencil::star_neighbours())
+    sum += u(0, 0, 0) - u(way[0], way[1], way[2]);
+  return sum;
+}
+
+double flow_on_host(const FieldWindow& u, double scale) {
+  return scale * (10 * u(0, 0, 0) - 5 * u(-1, 0, 0) - 3 * u(0, 1, 0) + u(0, 0, 1)) / 10;
+}
+
+Field image_under(decltype(flow_on_host) op, const Field& x, const Field& factor,
                   stencil::PerAxis<Border> border) {
   const stencil::Options options{.border = border};
   Field image(x.extent);
@@ -50,7 +60,8 @@ TEST(StencilSolver, ConjugateGradientsFindAKnownField) {
   Field shifts = Field::random(extent, random);
   for (double& cell : shifts.cells) cell /= 100;
   const Stored<Exec, double> stored_shift(shifts);
-  const Stored<Exec, double> stored_b(image_under(Helmholtz{}, solution, shifts, Border::constant));
+  const Stored<Exec, double> stored_b(
+      image_under(helmholtz_on_host, solution, shifts, Border::constant));
   const Stored<Exec, double> stored_x{Field(extent)};
   const auto shift = stored_shift.view<Kokkos::LayoutRight>();
   const auto b = stored_b.view<Kokkos::LayoutRight>();
@@ -88,7 +99,7 @@ TEST(StencilSolver, BicgstabTakesTheDiagonalAndRunsAhead) {
   const Stored<Exec, double> scale(scales, left);
   const ScaledFlow<decltype(scale.view<Kokkos::LayoutLeft>())> flow{
       {}, scale.view<Kokkos::LayoutLeft>()};
-  const Stored<Exec, double> b(image_under(flow, solution, scales, border), left);
+  const Stored<Exec, double> b(image_under(flow_on_host, solution, scales, border), left);
   const sparse::StencilOperator a(flow.scale, flow, border, stencil::centre(flow.scale));
   sparse::Bicgstab solver(Exec{}, a);
   const auto solved = [&](const sparse::SolveOptions& options) {

@@ -13,7 +13,7 @@
 namespace tilework::detail::crs {
 
 /// Up to this many rows, a GPU waits for launches and not for memory.
-inline constexpr std::size_t most_short_rows = 1 << 18;
+inline constexpr std::size_t most_short_rows = 1 << 17;
 
 /// The partial of the last statement in a sequence.
 template <class Partial>
@@ -28,7 +28,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto& last_of(Partial& partial) {
 template <class Step>
 struct ShortSums {
   static constexpr int threads = 256;
-  static constexpr std::size_t most_teams = 512;
+  static constexpr std::size_t most_teams = most_short_rows / threads;
+  static constexpr bool starts_early = true;
   static constexpr int count =
       sizeof(last_of(std::declval<typename Step::Partial&>())) / sizeof(double);
   using Adding = AddEach<count>;
@@ -42,10 +43,8 @@ struct ShortSums {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const Step step = with_scalars_loaded(unloaded_step);
     typename Step::Partial partial = Step::identity();
-    TILEWORK_NO_UNROLL
-    for (std::size_t i = team.index * threads + team.rank; i < length; i += team.count * threads) {
-      step.template run<1, threads>(i, partial);
-    }
+    const std::size_t row = team.index * threads + team.rank;
+    if (row < length) step.template run<1, threads>(row, partial);
     Sums& sums = last_of(partial);
     const bool is_last = team.index == team.count - 1;
     for (int other = team.rank; is_last && other < team.index; other += threads) {
@@ -91,8 +90,7 @@ struct ShortSums {
 template <class Exec, class Step>
 void run_short_sums(Call<Exec>& call, const Step& step) {
   using Kernel = ShortSums<Step>;
-  const auto teams =
-      std::clamp<std::size_t>(divide_up(call.length(), Kernel::threads), 1, +Kernel::most_teams);
+  const auto teams = std::max<std::size_t>(divide_up(call.length(), Kernel::threads), 1);
   auto* const mail = call.scratch().template kept<std::uint64_t>(
       "tilework::sparse::mail", Kernel::most_teams * Kernel::count);
   launch_teams<Kernel::threads, 4>(call.exec(), call.label(), int(teams),

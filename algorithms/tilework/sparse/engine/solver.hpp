@@ -116,9 +116,10 @@ class Solver {
 
   template <class View>
   auto as_vector([[maybe_unused]] const char* name, const View& view) {
-    if constexpr (requires { work().system.flattened(name, view); }) {
+    if constexpr (StencilLike<typename Work::System> && rank_of<View> == 3) {
       return work().system.flattened(name, view);
     } else {
+      static_assert(rank_of<View> == 1, "b and x have rank 1, or with a stencil rank 3.");
       return view;
     }
   }

@@ -94,6 +94,10 @@ class OperatorSystem {
   Operator operator_;
 };
 
+/// Such a system has `multiply_and_dot`, and takes Views of rank 3 through `flattened`.
+template <class System>
+concept StencilLike = System::is_stencil;
+
 /// Matrices and stencils specialise this in their own headers.
 template <class Exec, class A>
 struct SystemFor {

@@ -79,7 +79,7 @@ struct Workspace : Control<Exec, typename SystemFor<Exec, A>::type, State> {
   /// Makes q = A p, and gives the state its dot product with p, or with the one `others`.
   template <class... Others>
   void multiply_along(const Others&... others) {
-    if constexpr (requires { this->system.multiply_and_dot(p, q, nullptr); }) {
+    if constexpr (StencilLike<System>) {
       this->system.multiply_and_dot(p, q, this->address_of(&State::along), others...);
     } else {
       const Vector& other = std::get<sizeof...(Others)>(std::tie(p, others...));
