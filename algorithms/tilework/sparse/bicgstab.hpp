@@ -4,6 +4,7 @@
 #include <tilework/sparse/engine/solver.hpp>
 
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <tuple>
 
@@ -98,6 +99,9 @@ struct BicgstabMethod {
   Vector direction = work.column(Work::has_preconditioner);
 
   std::optional<sparse::SolveResult> examine() {
+    // A constraint's row has next to nothing there, and dividing by that would magnify rounding.
+    constexpr double least_share = 1e-8;
+    work.system.copy_diagonal(work.q, least_share);
     work.invert_diagonal();
     return {};
   }
@@ -108,7 +112,7 @@ struct BicgstabMethod {
   void start(const Residual& residual, std::size_t number) {
     using tilework::assign;
     const auto& r = work.r;
-    const auto noise = tilework::elementwise(ShadowEntry{{(number << 40U) + 1}}, weights(),
+    const auto noise = tilework::elementwise(ShadowEntry{{seed(residual, number)}}, weights(),
                                              tilework::positions(r.size()));
     work.template sum<State::Start>(std::tuple(shadow * r, weights() * r * r), assign(r, residual),
                                     assign(shadow, noise), assign(work.p, work.scaled(r)));
@@ -126,6 +130,18 @@ struct BicgstabMethod {
       smooth();
       move(x);
     }
+  }
+
+  /// Ranks with the same noise would be blind to any wave across them. They do not know their
+  /// numbers, so their residuals tell them apart.
+  template <class Residual>
+  std::uint64_t seed([[maybe_unused]] const Residual& residual, std::size_t number) const {
+    std::uint64_t bits = (number << 40U) + 1;
+    if constexpr (Work::System::is_distributed) {
+      const auto noise = tilework::generated(work.r.size(), Noise{bits});
+      bits += bits_as<std::uint64_t>(work.evaluate(tilework::dot(residual, noise)));
+    }
+    return bits;
   }
 
   auto weights() const {
@@ -176,7 +192,7 @@ struct BicgstabMethod {
 
 namespace sparse {
 
-/// Solves A x = b for any regular A and any number of right-hand sides. `A` and `M` are as for
+/// Solves A x = b for any number of right-hand sides. `A` and `M` are as for
 /// `ConjugateGradient`, but neither need be symmetric or definite, and the diagonal may have zeros.
 template <class Exec, class A, class M = Jacobi>
 class Bicgstab : public detail::crs::Solver<detail::crs::BicgstabMethod<Exec, A, M>> {

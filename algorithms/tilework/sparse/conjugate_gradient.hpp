@@ -81,6 +81,7 @@ struct CgMethod {
     if (const auto cause = work.system.find_asymmetry(work.r, work.p, work.q); !cause.empty()) {
       return {{Outcome::not_symmetric, "the matrix is not symmetric: " + cause}};
     }
+    work.system.copy_diagonal(work.q);
     work.invert_diagonal();
     const auto least = work.evaluate(tilework::minimum(work.q));
     const bool is_refused = !is_nan(least.value) && least.value <= 0;

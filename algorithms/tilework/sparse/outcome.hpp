@@ -8,6 +8,9 @@
 
 namespace tilework::sparse {
 
+/// The preconditioner that solvers have by default: division by the diagonal.
+struct Jacobi {};
+
 struct SolveOptions {
   /// For |b - A x| / |b|, in the 2-norm. By default 1e-8 for double and 1e-4 for float.
   std::optional<double> tolerance = {};

@@ -64,16 +64,16 @@ class StencilOperator {
       : extent_{grid.extent(0), grid.extent(1), grid.extent(2)},
         op_(op),
         options_{.border = border},
-        coefficients_(coefficients...) {}
+        coefficients_(coefficients...),
+        diagonal_(detail::crs::diagonal_of(op_)) {}
 
   std::size_t size() const { return extent_[0] * extent_[1] * extent_[2]; }
 
-  auto diagonal() const requires requires(const Op& op) { op.diagonal(); }
-  {
-    if constexpr (detail::ViewOfRank<decltype(op_.diagonal()), 3>) {
-      return flattened("the diagonal", op_.diagonal());
+  decltype(auto) diagonal() const {
+    if constexpr (detail::ViewOfRank<decltype(diagonal_), 3>) {
+      return flattened("the diagonal", diagonal_);
     } else {
-      return op_.diagonal();
+      return (diagonal_);
     }
   }
 
@@ -137,6 +137,7 @@ class StencilOperator {
   Op op_;
   stencil::Options options_;
   std::tuple<Coefficients...> coefficients_;
+  detail::crs::DiagonalOf<Op> diagonal_;  // The stencil may have made it for this call.
 };
 
 }  // namespace sparse

@@ -12,27 +12,37 @@
 namespace tilework::bench::solver {
 namespace {
 
+enum class Method { jacobi_cg, plain_cg, bicgstab };
+
 template <class Exec>
 class KernelsSolver {
   using Problem = Poisson<Exec, f64>;
   using Vector = typename Problem::Vector;
 
  public:
-  KernelsSolver(Problem& problem, bool is_for_bicgstab) : s_(problem) {
+  KernelsSolver(Problem& problem, Method method) : s_(problem), method_(method) {
     Kokkos::deep_copy(inverse_diagonal_, 1.0 / 6);
-    if (!is_for_bicgstab) return;
+    if (method != Method::bicgstab) return;
     for (Vector* vector : {&shadow_, &z_, &t_}) *vector = s_.vector();
     tilework::copy(s_.exec, generated(shadow_.size(), shadow_entry), shadow_);
   }
 
   /// Like ours, it takes x as a first guess, watches the residual's norm, and ends on the true one.
-  void solve_by_cg() {
+  void solve() {
     Kokkos::deep_copy(s_.exec, s_.x, 0.0);
-    const double b_norm = KokkosBlas::nrm2(s_.b);
-    double r_norm = true_residual();
+    const double goal = 1e-20 * KokkosBlas::nrm2(s_.b);
+    const double r_norm = true_residual();
+    if (method_ == Method::jacobi_cg) run_jacobi_cg(r_norm, goal);
+    if (method_ == Method::plain_cg) run_plain_cg(r_norm, goal);
+    if (method_ == Method::bicgstab) run_bicgstab(r_norm, goal);
+    true_residual();
+  }
+
+ private:
+  void run_jacobi_cg(double r_norm, double goal) {
     KokkosBlas::mult(0.0, p_, 1.0, inverse_diagonal_, r_);
     double rz = KokkosBlas::dot(r_, p_);
-    for (std::size_t i = 0; i < s_.iterations && r_norm > 1e-20 * b_norm; ++i) {
+    for (std::size_t i = 0; i < s_.iterations && r_norm > goal; ++i) {
       spmv(p_, q_);
       const double alpha = rz / KokkosBlas::dot(p_, q_);
       KokkosBlas::axpy(alpha, p_, s_.x);
@@ -43,16 +53,27 @@ class KernelsSolver {
       KokkosBlas::axpby(1.0, q_, next_rz / rz, p_);
       rz = next_rz;
     }
-    true_residual();
   }
 
-  void solve_by_bicgstab() {
-    Kokkos::deep_copy(s_.exec, s_.x, 0.0);
-    const double b_norm = KokkosBlas::nrm2(s_.b);
-    double r_norm = true_residual();
+  /// Without a preconditioner, as ours is for the stencil.
+  void run_plain_cg(double r_norm, double goal) {
+    double rr = r_norm * r_norm;
+    Kokkos::deep_copy(s_.exec, p_, r_);
+    for (std::size_t i = 0; i < s_.iterations && std::sqrt(rr) > goal; ++i) {
+      spmv(p_, q_);
+      const double alpha = rr / KokkosBlas::dot(p_, q_);
+      KokkosBlas::axpy(alpha, p_, s_.x);
+      KokkosBlas::axpy(-alpha, q_, r_);
+      const double next_rr = KokkosBlas::dot(r_, r_);
+      KokkosBlas::axpby(1.0, r_, next_rr / rr, p_);
+      rr = next_rr;
+    }
+  }
+
+  void run_bicgstab(double r_norm, double goal) {
     Kokkos::deep_copy(s_.exec, p_, r_);
     double rho = KokkosBlas::dot(shadow_, r_);
-    for (std::size_t i = 0; i < s_.iterations && r_norm > 1e-20 * b_norm; ++i) {
+    for (std::size_t i = 0; i < s_.iterations && r_norm > goal; ++i) {
       KokkosBlas::mult(0.0, z_, 1.0, inverse_diagonal_, p_);
       spmv(z_, q_);
       const double alpha = rho / KokkosBlas::dot(shadow_, q_);
@@ -69,10 +90,8 @@ class KernelsSolver {
       KokkosBlas::update(1.0, r_, -beta * omega, q_, beta, p_);
       rho = next_rho;
     }
-    true_residual();
   }
 
- private:
   double true_residual() {
     spmv(s_.x, r_);
     KokkosBlas::axpby(1.0, s_.b, -1.0, r_);
@@ -92,6 +111,7 @@ class KernelsSolver {
 #endif
 
   Problem& s_;
+  Method method_;
   Vector r_ = s_.vector();
   Vector p_ = s_.vector();
   Vector q_ = s_.vector();
@@ -99,27 +119,22 @@ class KernelsSolver {
   Vector shadow_, z_, t_;
 };
 
-constexpr const char* cg_calls =
-    "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and axpby";
+template <class Exec>
+auto solving_by(Method method, Poisson<Exec, f64>& problem) {
+  return [solver = std::make_shared<KernelsSolver<Exec>>(problem, method)] { solver->solve(); };
+}
 
-const auto prepare_cg = [](auto& p) {
-  return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p, false)] {
-    solver->solve_by_cg();
-  };
-};
+const auto kernels_cg_is_registered = cg_workload().peer(
+    "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and axpby",
+    [](auto& p) { return solving_by(Method::jacobi_cg, p); });
 
-const auto kernels_cg_is_registered = cg_workload().peer("kokkos_kernels", cg_calls, prepare_cg);
-
-const auto kernels_stencil_is_registered =
-    stencil_workload().peer("kokkos_kernels", cg_calls, prepare_cg);
+const auto kernels_stencil_is_registered = stencil_workload().peer(
+    "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy and axpby",
+    [](auto& p) { return solving_by(Method::plain_cg, p); });
 
 const auto kernels_bicgstab_is_registered = bicgstab_workload().peer(
     "kokkos_kernels", "KokkosSparse::spmv, and KokkosBlas::dot, axpy, nrm2, mult and update",
-    [](auto& p) {
-      return [solver = std::make_shared<KernelsSolver<decltype(p.exec)>>(p, true)] {
-        solver->solve_by_bicgstab();
-      };
-    });
+    [](auto& p) { return solving_by(Method::bicgstab, p); });
 
 }  // namespace
 }  // namespace tilework::bench::solver

@@ -120,12 +120,16 @@ TEST(Bicgstab, GetsPastTheTextbookBreakdownsAndNamesOthers) {
     Numbers a, b;
     Outcome outcome;
   } systems[] = {
-      {{0, 1, 1, 0}, {1, 0}, Outcome::converged},   // r.Ar is 0.
-      {{0, 1, -1, 0}, {1, 2}, Outcome::converged},  // s.As is 0 for every s.
-      {{3, 0, 0, -5}, {1, 2}, Outcome::converged},  // s is 0.
-      {{2, 1, 0, 2}, {0, 0}, Outcome::converged},    {{1, 1, 1, 1}, {1, -1}, Outcome::breakdown},
-      {{1, 2, 1, 2}, {1, 3}, Outcome::breakdown},    {{0, 0, 0, 0}, {1, 1}, Outcome::breakdown},
-      {{2, nan, 1, 2}, {1, 0}, Outcome::not_finite}, {{2, 1, 0, 2}, {nan, 1}, Outcome::not_finite},
+      {{0, 1, 1, 0}, {1, 0}, Outcome::converged},           // r.Ar is 0.
+      {{0, 1, -1, 0}, {1, 2}, Outcome::converged},          // s.As is 0 for every s.
+      {{3, 0, 0, -5}, {1, 2}, Outcome::converged},          // s is 0.
+      {{3, 0.7, 0.7, -1e-12}, {1, 0}, Outcome::converged},  // A constraint, regularised.
+      {{2, 1, 0, 2}, {0, 0}, Outcome::converged},
+      {{1, 1, 1, 1}, {1, -1}, Outcome::breakdown},
+      {{1, 2, 1, 2}, {1, 3}, Outcome::breakdown},
+      {{0, 0, 0, 0}, {1, 1}, Outcome::breakdown},
+      {{2, nan, 1, 2}, {1, 0}, Outcome::not_finite},
+      {{2, 1, 0, 2}, {nan, 1}, Outcome::not_finite},
   };
   for (const auto& [a, b, outcome] : systems) {
     SCOPED_TRACE(testing::PrintToString(a));

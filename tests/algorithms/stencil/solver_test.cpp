@@ -27,7 +27,13 @@ struct ScaledFlow : stencil::Star<1> {
     return own_scale * (u(0, 0, 0) - 0.5 * u(-1, 0, 0) - 0.3 * u(0, 1, 0) + 0.1 * u(0, 0, 1));
   }
 
-  View diagonal() const { return scale; }
+  /// Nobody else keeps this View alive.
+  View diagonal() const {
+    const View copy("diagonal", scale.layout());
+    copy_bytes<typename View::memory_space, typename View::memory_space>(
+        copy.data(), scale.data(), scale.size() * sizeof(double));
+    return copy;
+  }
 };
 
 double helmholtz_on_host(const FieldWindow& u, double shift) {

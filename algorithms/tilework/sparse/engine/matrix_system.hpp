@@ -39,12 +39,16 @@ template <class CrsMatrix, class Diagonal>
 struct TakeDiagonal {
   CrsMatrix matrix;
   Diagonal diagonal;
+  double least_share;  ///< The row's largest entry stands in for one below this share of it.
 
   KOKKOS_INLINE_FUNCTION void operator()(std::size_t row) const {
     diagonal(row) = 0;
+    double largest = 0;
     for (auto k = matrix.graph.row_map(row); k < matrix.graph.row_map(row + 1); ++k) {
       if (std::size_t(matrix.graph.entries(k)) == row) diagonal(row) += matrix.values(k);
+      largest = greater<double>(largest, std::fabs(matrix.values(k)));
     }
+    if (std::fabs(diagonal(row)) < least_share * largest) diagonal(row) = largest;
   }
 };
 
@@ -95,9 +99,9 @@ class MatrixSystem {
     return sparse::product(matrix_, x);
   }
 
-  void copy_diagonal(const Vector& diagonal) const {
+  void copy_diagonal(const Vector& diagonal, double least_share = 0) const {
     Kokkos::parallel_for("tilework::sparse::diagonal", Rows<Exec>(exec_, 0, size()),
-                         TakeDiagonal<CrsMatrix, Vector>{matrix_, diagonal});
+                         TakeDiagonal<CrsMatrix, Vector>{matrix_, diagonal, least_share});
   }
 
   /// What shows that the matrix is not symmetric, or an empty string.

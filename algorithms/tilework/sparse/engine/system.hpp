@@ -33,22 +33,25 @@ double symmetry_tolerance() {
   return std::sqrt(std::numeric_limits<T>::epsilon());
 }
 
+template <class Operator>
+auto diagonal_of([[maybe_unused]] const Operator& a) {
+  if constexpr (requires { a.diagonal(); }) {
+    return a.diagonal();
+  } else {
+    return 1;
+  }
+}
+
+template <class Operator>
+using DiagonalOf = decltype(diagonal_of(std::declval<Operator>()));
+
 template <class Exec, class Operator>
 class OperatorSystem {
-  static auto diagonal_of([[maybe_unused]] const Operator& a) {
-    if constexpr (requires { a.diagonal(); }) {
-      return a.diagonal();
-    } else {
-      return 1;
-    }
-  }
-
  public:
   using Value = typename Operator::value_type;
   using Vector = Column<Value, Exec>;
   /// A diagonal that is one number costs no pass over memory.
-  using Diagonal =
-      std::conditional_t<Number<decltype(diagonal_of(std::declval<Operator>()))>, Value, Vector>;
+  using Diagonal = std::conditional_t<Number<DiagonalOf<Operator>>, Value, Vector>;
   static constexpr bool is_distributed = requires { &Operator::sum_across_ranks; };
 
   OperatorSystem(const Exec& exec, const char*, const Operator& a) : exec_(exec), operator_(a) {}
@@ -67,7 +70,8 @@ class OperatorSystem {
 
   Value constant_diagonal() const { return static_cast<Value>(diagonal_of(operator_)); }
 
-  void copy_diagonal(const Vector& diagonal) const {
+  /// An operator's rows cannot be seen, so its diagonal is taken as it is.
+  void copy_diagonal(const Vector& diagonal, double /*least_share*/ = 0) const {
     if constexpr (Number<Diagonal>) {
       tilework::fill(exec_, diagonal, constant_diagonal());
     } else {

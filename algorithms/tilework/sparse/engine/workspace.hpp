@@ -3,19 +3,12 @@
 
 #include <tilework/sparse/engine/control.hpp>
 #include <tilework/sparse/engine/system.hpp>
+#include <tilework/sparse/outcome.hpp>
 
 #include <tuple>
 #include <type_traits>
 
-namespace tilework {
-namespace sparse {
-
-/// The preconditioner that solvers have by default: division by the diagonal.
-struct Jacobi {};
-
-}  // namespace sparse
-
-namespace detail::crs {
+namespace tilework::detail::crs {
 
 /// A row without an entry on the diagonal is left as it is.
 struct InverseOrOne {
@@ -54,9 +47,8 @@ struct Workspace : Control<Exec, typename SystemFor<Exec, A>::type, State> {
       : Control<Exec, System, State>({on, name, System(on, Call(on, name).name(), a)}),
         preconditioner(m) {}
 
-  /// Leaves the diagonal itself in q.
+  /// Takes the diagonal from q.
   void invert_diagonal() {
-    this->system.copy_diagonal(q);
     if constexpr (Number<typename System::Diagonal>) {
       inverse_diagonal = InverseOrOne{}(this->system.constant_diagonal());
     } else {
@@ -90,5 +82,4 @@ struct Workspace : Control<Exec, typename SystemFor<Exec, A>::type, State> {
   }
 };
 
-}  // namespace detail::crs
-}  // namespace tilework
+}  // namespace tilework::detail::crs
