@@ -11,7 +11,7 @@ struct CpuTuning {
   /// What a thread's rings may take of its second-level cache.
   static constexpr std::size_t ring_bytes = 384 << 10;
   /// Out of the cache, a row goes in chunks, so that reading, computing and writing overlap.
-  static constexpr int chunk_bytes = 512;
+  static constexpr int chunk_bytes = 1024;
   static constexpr int bytes_ahead = 8 << 10;
   /// Starting a few threads takes as long as starting all.
   static constexpr std::size_t least_cells_for_threads = 2048;

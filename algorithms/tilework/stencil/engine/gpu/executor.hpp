@@ -91,7 +91,7 @@ bool is_worth_marching(const Exec& exec, const Job& job, const GpuTile& tile) {
   const std::size_t least_cells = std::size_t(gpu_properties(exec).multiprocessors) * 8192;
   // Blocks are a quarter slower than full tiles, and far slower at a border.
   return has_short_planes && region.size() >= least_cells && region.extent(2) >= 4 &&
-         filled(0, tile.columns) * filled(1, tile.rows()) >= (meets_border ? 0.33 : 0.7);
+         filled(0, tile.columns) * filled(1, tile.rows()) >= (meets_border ? 0.2 : 0.7);
 }
 
 template <class Walk, class Exec, class Job>
