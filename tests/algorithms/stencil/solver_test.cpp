@@ -29,7 +29,7 @@ struct ScaledFlow : stencil::Star<1> {
 
   /// Nobody else keeps this View alive.
   View diagonal() const {
-    const View copy("diagonal", scale.layout());
+    View copy("diagonal", scale.layout());
     copy_bytes<typename View::memory_space, typename View::memory_space>(
         copy.data(), scale.data(), scale.size() * sizeof(double));
     return copy;
