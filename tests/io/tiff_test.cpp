@@ -190,6 +190,9 @@ TEST_F(TiffFiles, SamplesGetTheirMeaning) {
        {{1, 2, 2}, Bytes{254, 2, 252, 4}}},
       {one_page({two_samples, {TIFFTAG_EXTRASAMPLES, {EXTRASAMPLE_ASSOCALPHA}}}, "\x11\x33\0\0"s),
        {{1, 2, 2}, Bytes{85, 51, 0, 0}}},
+      {one_page({{TIFFTAG_SAMPLESPERPIXEL, {4}}, {TIFFTAG_PHOTOMETRIC, {PHOTOMETRIC_RGB}}},
+                "\1\2\3\4\5\6\7\10"),
+       {{1, 2, 4}, Bytes{1, 2, 3, 4, 5, 6, 7, 8}}},
       {palette({257, 514, 771, 1028, 1285, 65535}), {{1, 2, 3}, Bytes{2, 4, 255, 1, 3, 5}}},
       {palette({256, 512, 768, 1024, 1280, 65280}), {{1, 2, 3}, Bytes{2, 4, 255, 1, 3, 5}}},
       {palette({1, 2, 3, 4, 5, 255}), {{1, 2, 3}, Bytes{2, 4, 255, 1, 3, 5}}},
@@ -201,6 +204,19 @@ TEST_F(TiffFiles, SamplesGetTheirMeaning) {
   for (const auto& [bytes, raster] : cases) EXPECT_EQ(decode(bytes), raster);
 }
 
+TEST_F(TiffFiles, FromImageJKeepTheirValuesWhateverTheDisplay) {
+  std::vector<std::uint32_t> blue(std::size_t{3} * 256);
+  for (std::uint32_t i = 0; i < 256; ++i) blue[512 + i] = i * 256;
+  const Tags inverted{{TIFFTAG_PHOTOMETRIC, {PHOTOMETRIC_MINISWHITE}}};
+  const Tags coloured{{TIFFTAG_PHOTOMETRIC, {PHOTOMETRIC_PALETTE}}, {TIFFTAG_COLORMAP, blue}};
+  const io::Raster stored{{1, 2, 1}, Bytes{'a', 'b'}};
+  for (const Tags& display : {inverted, coloured}) {
+    Tags first = noted("ImageJ=1.54f\nimages=2\n");
+    first.insert(display.begin(), display.end());
+    EXPECT_THAT(decode_volume({{first}, {display}}), testing::ElementsAre(stored, stored));
+  }
+}
+
 TEST_F(TiffFiles, BadOnesNameTheCauseAndPrintNothing) {
   testing::internal::CaptureStderr();
   expect_refusal("Index of /", "not a PNG, JPEG, TIFF");
@@ -210,7 +226,12 @@ TEST_F(TiffFiles, BadOnesNameTheCauseAndPrintNothing) {
   expect_refusal(one_page({{TIFFTAG_PHOTOMETRIC, {PHOTOMETRIC_SEPARATED}}}), "CMYK");
   expect_refusal(one_page({{TIFFTAG_SAMPLESPERPIXEL, {2}}}, "abcd"), "2 channels that are not");
   expect_refusal(one_page({{TIFFTAG_COMPRESSION, {34712}}}), "compression 34712");
-  expect_refusal(one_page({{TIFFTAG_SUBFILETYPE, {FILETYPE_REDUCEDIMAGE}}}), "thumbnails");
+  expect_refusal(one_page({{TIFFTAG_SUBFILETYPE, {FILETYPE_MASK}}}), "only masks");
+  expect_refusal(one_page({{TIFFTAG_SAMPLESPERPIXEL, {4}},
+                           {TIFFTAG_PHOTOMETRIC, {PHOTOMETRIC_RGB}},
+                           {TIFFTAG_EXTRASAMPLES, {EXTRASAMPLE_UNSPECIFIED}}},
+                          "rgbxrgbx"),
+                 "4 channels that are not");
   expect_refusal(one_page({{TIFFTAG_IMAGEWIDTH, {2'000'000'000}}}), "too large");
   expect_refusal(one_page({{TIFFTAG_IMAGELENGTH, {0}}}), "impossible size");
   for (const std::uint32_t compression :
@@ -239,6 +260,9 @@ TEST_F(TiffFiles, PagesAreAVolumeAndNeverAnImage) {
   EXPECT_THAT(decode_volume({{}, thumbnail, {{}, "cd"}, thumbnail}),
               testing::ElementsAre(first, second));
   EXPECT_EQ(decode(tiff_by_hand({thumbnail, {}})), first);
+  const HandPage marked_as_reduced{{{TIFFTAG_SUBFILETYPE, {FILETYPE_REDUCEDIMAGE}}}};
+  EXPECT_EQ(decode(tiff_by_hand({marked_as_reduced})), first);
+  expect_refusal(tiff_by_hand({{}, marked_as_reduced}), "has 2 pages");
   EXPECT_THAT(io::read_volume(folder.write("a.pgm", "P5 2 1 255\nab")),
               testing::ElementsAre(first));
   const std::string three = tiff_by_hand({{}, {}, {}});

@@ -33,6 +33,8 @@ TiffFile::TiffFile(std::FILE* file) {
     throw std::runtime_error(unknown_format);
   }
   open("rc");  // Without c, libtiff would chop a large strip into many small reads.
+  is_from_imagej_ =
+      std::string_view(field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "")).starts_with("ImageJ=");
 }
 
 TiffFile::TiffFile(const TiffFile& origin, std::uint64_t directory)
@@ -129,6 +131,7 @@ int TiffFile::on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const
 // nothing.
 int TiffFile::on_warning(TIFF* tiff, void* self, const char* module, const char* format,
                          va_list list) {
+  file_of(self).has_untagged_samples_ |= std::string_view(format).starts_with("Sum of Photometric");
   const std::string_view source = module == nullptr ? "" : module;
   const bool is_damage =
       source == "JPEGLib" || source == "PackBitsDecode" || source.starts_with("Fax");

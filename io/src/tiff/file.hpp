@@ -33,6 +33,12 @@ class TiffFile {
     return fallback;
   }
 
+  /// ImageJ says so on the first page alone.
+  bool is_from_imagej() const { return is_from_imagej_; }
+
+  /// Whether samples beyond the colours have no tag. libtiff then makes up one: "unspecified".
+  bool has_untagged_samples() const { return has_untagged_samples_; }
+
   /// Throws libtiff's first complaint since the last call, unless what it did since has succeeded.
   void require(bool succeeded);
 
@@ -58,6 +64,8 @@ class TiffFile {
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
   bool ran_out_of_bytes_ = false;
+  bool is_from_imagej_ = false;
+  bool has_untagged_samples_ = false;
   std::string complaint_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };

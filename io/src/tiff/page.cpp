@@ -133,10 +133,14 @@ TiffPage describe_page(const TiffFile& file) {
     page.photometric = PHOTOMETRIC_RGB;
   }
 
-  // Many programs leave the alpha of RGBA unmarked. Beside grey, that is a second measurement.
   const std::size_t colours = colour_samples(page.photometric);
+  // ImageJ saves how it shows an image as a palette or an inversion, and measures what is stored.
+  if (colours == 1 && file.is_from_imagej()) page.photometric = PHOTOMETRIC_MINISBLACK;
+
+  // Many programs give the alpha of RGBA no tag. An unspecified sample may be a measurement.
   const uint16_t extra = first_extra_sample(file);
-  const bool may_have_alpha = colours == 3 || extra != EXTRASAMPLE_UNSPECIFIED;
+  const bool may_have_alpha =
+      extra != EXTRASAMPLE_UNSPECIFIED || (colours == 3 && file.has_untagged_samples());
   if (page.channels != colours && (page.channels != colours + 1 || !may_have_alpha)) {
     refuse_page(std::to_string(page.channels) + " channels that are not grey, RGB or alpha",
                 "with one channel in each file");

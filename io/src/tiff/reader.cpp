@@ -9,23 +9,34 @@
 namespace tilework::io::detail {
 namespace {
 
-// Calls `visit` at each directory that is neither a thumbnail, a level of a pyramid nor a mask.
 template <class Visit>
-void for_each_page(TiffFile& file, const Visit& visit) {
+void for_each_directory(TiffFile& file, const Visit& visit) {
   file.require(TIFFSetDirectory(file.handle(), 0) != 0);
   for (;;) {
-    const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
-    if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) visit();
+    visit();
     if (TIFFLastDirectory(file.handle()) != 0) return;
     file.require(TIFFReadDirectory(file.handle()) != 0);
   }
 }
 
+// Calls `visit` at each directory that is neither a thumbnail, a level of a pyramid nor a mask.
+// One that is marked as reduced is a page all the same if no other is wider.
+template <class Visit>
+void for_each_page(TiffFile& file, const Visit& visit) {
+  const auto width = [&] { return file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH); };
+  std::uint32_t widest = 0;
+  for_each_directory(file, [&] { widest = std::max(widest, width()); });
+  for_each_directory(file, [&] {
+    const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+    const bool is_reduced = (kind & FILETYPE_REDUCEDIMAGE) != 0 && width() < widest;
+    if (!is_reduced && (kind & FILETYPE_MASK) == 0) visit();
+  });
+}
+
 std::size_t count_pages(TiffFile& file) {
   std::size_t pages = 0;
   for_each_page(file, [&] { ++pages; });
-  if (pages == 0)
-    throw std::runtime_error("the TIFF's pages are all marked as thumbnails or masks");
+  if (pages == 0) throw std::runtime_error("the TIFF has only masks and their thumbnails");
   return pages;
 }
 

@@ -48,7 +48,7 @@ StackAxes tifffile_axes(std::string_view text, const TiffPage& page) {
 
 StackAxes described_axes(const TiffFile& file, const TiffPage& page) {
   const std::string_view text = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  if (text.starts_with("ImageJ=")) {
+  if (file.is_from_imagej()) {
     StackAxes axes{{" channels", number_after("\nchannels=", text)},
                    {" slices", number_after("\nslices=", text)},
                    {" frames", number_after("\nframes=", text)}};
