@@ -1,4 +1,4 @@
-// The peers of the stencils: the same functors in an MDRangePolicy with tuned tiles, and in a range.
+// The peers of the stencils: the same functors in tuned MDRangePolicy tiles, and in a range.
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -46,7 +46,7 @@ void require_ghosts(const Layers& layers) {
 /// From the fastest axis on. Zeros leave the choice to Kokkos.
 std::vector<Tile> tiles_to_try(bool is_gpu, int columns) {
   if (is_gpu) {
-    return {{0, 0, 0},  {32, 4, 1},  {32, 8, 1},  {32, 4, 2},  {32, 2, 4}, {32, 4, 4}, {32, 1, 8},
+    return {{0, 0, 0},  {32, 4, 1}, {32, 8, 1},  {32, 4, 2},  {32, 2, 4}, {32, 4, 4}, {32, 1, 8},
             {64, 4, 1}, {64, 2, 2}, {128, 2, 1}, {256, 1, 1}, {4, 32, 2}, {2, 64, 2}};
   }
   return {{0, 0, 0},        {columns, 1, 1},   {columns, 4, 4}, {columns, 32, 2},

@@ -39,7 +39,8 @@ struct BoxSum : stencil::Box<1> {
     T sum = 0;
     for (int dx = -1; dx <= 1; ++dx) {
       for (int dy = -1; dy <= 1; ++dy) {
-        for (int dz = -1; dz <= 1; ++dz) sum += weights.at[dx * dx + dy * dy + dz * dz] * u(dx, dy, dz);
+        for (int dz = -1; dz <= 1; ++dz)
+          sum += weights.at[dx * dx + dy * dy + dz * dz] * u(dx, dy, dz);
       }
     }
     return sum;
@@ -59,7 +60,8 @@ struct Layers {
 
   /// Of the cells that are at least `margin` from every face.
   [[nodiscard]] std::size_t count(int margin) const {
-    return std::size_t(extent[0] - 2 * margin) * (extent[1] - 2 * margin) * (extent[2] - 2 * margin);
+    return std::size_t(extent[0] - 2 * margin) * (extent[1] - 2 * margin) *
+           (extent[2] - 2 * margin);
   }
 
  private:
@@ -102,7 +104,8 @@ struct WrongCells {
     } else {
       for (int tap = 0; tap < 27; ++tap) {
         const int d[] = {tap % 3 - 1, tap / 3 % 3 - 1, tap / 9 - 1};
-        sum += weights.at[int(d[0] != 0) + int(d[1] != 0) + int(d[2] != 0)] * read(at, d[0], d[1], d[2]);
+        sum += weights.at[int(d[0] != 0) + int(d[1] != 0) + int(d[2] != 0)] *
+               read(at, d[0], d[1], d[2]);
       }
     }
     return sum;
@@ -113,7 +116,10 @@ struct WrongCells {
     const auto wrapped = [](int index, int size) {
       return index >= 0 && index < size ? index : (index % size + size) % size;
     };
-    return in[(std::size_t(wrapped(at[2] + dc, extent[2])) * extent[1] + wrapped(at[1] + db, extent[1])) * extent[0] + wrapped(at[0] + da, extent[0])];
+    return in[(std::size_t(wrapped(at[2] + dc, extent[2])) * extent[1] +
+               wrapped(at[1] + db, extent[1])) *
+                  extent[0] +
+              wrapped(at[0] + da, extent[0])];
   }
 };
 
@@ -138,7 +144,8 @@ struct Sweep {
     } else if constexpr (Radius == 4) {
       return visit(StarSum<T, Radius>{});
     } else {
-      return layers.radius == Radius ? visit(StarSum<T, Radius>{}) : with_stencil<Radius + 1>(visit);
+      return layers.radius == Radius ? visit(StarSum<T, Radius>{})
+                                     : with_stencil<Radius + 1>(visit);
     }
   }
 
@@ -146,7 +153,8 @@ struct Sweep {
 
   [[nodiscard]] std::string check() const {
     std::size_t wrong = 0;
-    Kokkos::parallel_reduce("tilework::bench::check", Kokkos::RangePolicy<Exec>(exec, 0, out.size()),
+    Kokkos::parallel_reduce("tilework::bench::check",
+                            Kokkos::RangePolicy<Exec>(exec, 0, out.size()),
                             WrongCells<T>{in.data(), out.data(), layers, IsStar}, wrong);
     return wrong == 0 ? "" : std::to_string(wrong) + " cells are wrong";
   }

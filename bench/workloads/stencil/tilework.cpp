@@ -26,11 +26,12 @@ const auto star =
                    .cost = cost_of_sweep})
         .ours("tilework", "stencil::apply(exec, in, out, star, options)", apply_stencil);
 
-const auto box = Workload<BoxSweep, f32, f64>("stencil.box")
-                     .describe({.summary = "A user's box of 27 points",
-                                .axes = {Axis::volume(), border_axis()},
-                                .cost = cost_of_sweep})
-                     .ours("tilework", "stencil::apply(exec, in, out, box, options)", apply_stencil);
+const auto box =
+    Workload<BoxSweep, f32, f64>("stencil.box")
+        .describe({.summary = "A user's box of 27 points",
+                   .axes = {Axis::volume(), border_axis()},
+                   .cost = cost_of_sweep})
+        .ours("tilework", "stencil::apply(exec, in, out, box, options)", apply_stencil);
 
 }  // namespace
 }  // namespace tilework::bench::volumes

@@ -15,7 +15,6 @@ struct BlockKernel {
   DirectJob<Walk, Job> job;
   Cell block;
   int planes_each;  ///< `longest_line`, or 1.
-
   parallel::Digits<3> blocks;
   parallel::Digits<3> places;
   TeamTotals<typename Job::Reductions> totals;
@@ -59,8 +58,9 @@ void run_blocks_on_gpu(Call<Exec>& call, const Job& job) {
   const int rows = image::clamped(region.extent(1), 1, Kernel::threads / columns);
   const Cell block{columns, rows, Kernel::threads / (columns * rows) * planes_each};
   int counts[3];
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     counts[axis] = greater(divide_up(region.extent(axis), block[axis]), 1);
+  }
   const int teams = counts[0] * counts[1] * counts[2];
   launch_teams<Kernel::threads, any_residency>(call.exec(), call.label(), teams,
                                                Kernel{{job},
