@@ -204,13 +204,15 @@ const auto npp_resize =
           constexpr int modes[] = {NPPI_INTER_NN, NPPI_INTER_LINEAR, NPPI_INTER_SUPER};
           const NppiSize from = size_of(p.in);
           const NppiSize to = size_of(p.out);
-          if (p.interpolation == 2 && (to.width == from.width || to.height == from.height)) {
+          if (p.interpolation == Method::area &&
+              (to.width == from.width || to.height == from.height)) {
             throw NotApplicable("NPP takes means only where both axes shrink");
           }
           const auto function =
               for_pixels(p.in, nppiResize_8u_C1R_Ctx, nppiResize_16u_C1R_Ctx, nppiResize_8u_C4R_Ctx,
                          nppiResize_8u_C3R_Ctx, nppiResize_32f_C1R_Ctx);
-          const auto run = [=, &p, mode = modes[p.interpolation], context = context_of(p.exec)] {
+          const auto run = [=, &p, mode = modes[int(p.interpolation)],
+                            context = context_of(p.exec)] {
             require(function(p.in.data(), p.in.pitch(), from, {0, 0, from.width, from.height},
                              p.out.data(), p.out.pitch(), to, {0, 0, to.width, to.height}, mode,
                              context));

@@ -79,7 +79,7 @@ const auto opencv_resize =
       constexpr int modes[] = {cv::INTER_NEAREST_EXACT, cv::INTER_LINEAR, cv::INTER_AREA};
       return on_mats(
           p,
-          [mode = modes[p.interpolation]](Mat& in, Mat& out) {
+          [mode = modes[int(p.interpolation)]](Mat& in, Mat& out) {
             cv::resize(in, out, out.size(), 0, 0, mode);
           },
           [&p] { return p.check(Resizer::opencv); });

@@ -25,19 +25,19 @@ std::vector<u8> equalization_table(const HostValues<u8>& image) {
   return table;
 }
 
-std::vector<std::vector<Share>> resize_shares(Resizer resizer, int interpolation, int from,
+std::vector<std::vector<Share>> resize_shares(Resizer resizer, Method interpolation, int from,
                                               int to) {
   std::vector<std::vector<Share>> shares(to);
   for (int i = 0; i < to; ++i) {
-    const double centre = resizer == Resizer::npp && interpolation != 2
+    const double centre = resizer == Resizer::npp && interpolation != Method::area
                               ? double(i) * from / to + (to > from ? 0.25 : 0.5)
                               : (i + 0.5) * from / to;
-    if (interpolation == 0) {
+    if (interpolation == Method::nearest) {
       shares[i] = {{std::min<std::size_t>(centre, from - 1), 1}};
       continue;
     }
     // A linear result is the mean over one pixel's width around its centre.
-    const double width = interpolation == 1 ? 1 : double(from) / to;
+    const double width = interpolation == Method::linear ? 1 : double(from) / to;
     const double begin = centre - width / 2;
     for (int x = static_cast<int>(std::floor(begin)); x < begin + width; ++x) {
       const double covered = std::min<double>(x + 1, begin + width) - std::max<double>(x, begin);

@@ -14,10 +14,12 @@ inline std::size_t resized_length(const Case& c, std::size_t length) {
   return std::max<std::size_t>(1, (length * c.integer("percent") + 50) / 100);
 }
 
-/// The position of the case's interpolation among nearest, linear and area.
-inline int interpolation_of(const Case& c) {
+/// In the order of `image::Interpolation`, and of the peers' tables.
+enum class Method { nearest, linear, area };
+
+inline Method interpolation_of(const Case& c) {
   const std::string name = c.text("interpolation");
-  return name == "nearest" ? 0 : name == "linear" ? 1 : 2;
+  return name == "nearest" ? Method::nearest : name == "linear" ? Method::linear : Method::area;
 }
 
 /// Peers find the nearest pixel and an area in rounded arithmetic. NPP also has its own places:
@@ -30,14 +32,15 @@ struct Share {
 };
 
 /// For each result along an axis, the pixels that it is made of.
-std::vector<std::vector<Share>> resize_shares(Resizer resizer, int interpolation, int from, int to);
+std::vector<std::vector<Share>> resize_shares(Resizer resizer, Method interpolation, int from,
+                                              int to);
 
 template <class Exec, class P>
 struct Resize : Images<Exec, P> {
   Resize(const Exec& exec, const Case& c)
       : Images<Exec, P>(exec, c, resized_length(c, c.width), resized_length(c, c.height)) {}
 
-  int interpolation = interpolation_of(this->given);
+  Method interpolation = interpolation_of(this->given);
 
   std::string check(Resizer resizer = Resizer::tilework) const {
     using T = typename P::Scalar;
@@ -53,7 +56,7 @@ struct Resize : Images<Exec, P> {
           total += row.weight * column.weight * in(row.place, column.place, c);
         }
       }
-      for (int k = 0; k < 9 && is_peer && interpolation == 0; ++k) {
+      for (int k = 0; k < 9 && is_peer && interpolation == Method::nearest; ++k) {
         const std::size_t row = down[y][0].place + k / 3 - 1;
         const std::size_t column = across[x][0].place + k % 3 - 1;
         if (row < in.extent(0) && column < in.extent(1) && in(row, column, c) == out(y, x, c)) {
@@ -68,7 +71,7 @@ struct Resize : Images<Exec, P> {
  private:
   template <class Values>
   Tolerance tolerance(const Values& in, bool is_peer) const {
-    if (interpolation == 0) return {};
+    if (interpolation == Method::nearest) return {};
     double brightest = 0;
     for (std::size_t y = 0; y < in.extent(0); ++y) {
       for (std::size_t x = 0; x < in.extent(1); ++x) {
@@ -77,7 +80,9 @@ struct Resize : Images<Exec, P> {
     }
     // Every library holds the place of a linear result in a float. OpenCV drops slivers of areas.
     const double float_place = 0x1p-23 * (in.extent(0) + in.extent(1));
-    const double shift = interpolation == 1 ? float_place : is_peer ? float_place + 2e-3 : 0;
+    const double shift = interpolation == Method::linear ? float_place
+                         : is_peer                       ? float_place + 2e-3
+                                                         : 0;
     Tolerance allowed = rounding<P>();
     allowed.absolute += brightest * shift;
     return allowed;

@@ -110,12 +110,14 @@ const auto pyr_down_workload =
 Cost resize_cost(const Case& c) {
   const std::size_t rows = resized_length(c, c.height);
   const std::size_t out = resized_length(c, c.width) * rows * c.element_bytes;
-  const int interpolation = interpolation_of(c);
-  if (interpolation == 2 && c.integer("percent") > 100) {
+  const Method interpolation = interpolation_of(c);
+  if (interpolation == Method::area && c.integer("percent") > 100) {
     throw std::invalid_argument("by area, percent must not be above 100");
   }
   const std::size_t read =
-      interpolation == 2 ? c.height : std::min(c.height, (interpolation + 1) * rows);
+      interpolation == Method::area
+          ? c.height
+          : std::min(c.height, interpolation == Method::linear ? 2 * rows : rows);
   return {.bytes = read * c.width * c.element_bytes + out, .memory = 2 * (c.array_bytes() + out)};
 }
 

@@ -43,7 +43,7 @@ TYPED_TEST(ImageLargeMedian, OfBytesInEverySize) {
 
 TEST(ImageLargeMedianCalls, OfBytesWithEveryBorderAndInterior) {
   using Exec = Kokkos::DefaultExecutionSpace;
-  expect_matches(subject<Exec, u8>(image::median(31)), oracle::median(31));
+  expect_matches(subject<Exec, u8>(image::median<31>()), oracle::median(31));
   expect_matches(subject<Exec, u8, 3>(image::median<7>()), oracle::median(7));
 }
 

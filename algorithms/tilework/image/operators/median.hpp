@@ -103,8 +103,6 @@ struct MedianOfColumns : Local<Size / 2, 0> {
 
 template <int Size>
 struct FixedMedian : Operator {
-  static_assert(Size == 3 || Size == 5, "Other sizes are median(size).");
-
   template <class T>
   auto for_type() const {
     return passes(SortColumn<Size>{}, MedianOfColumns<T, Size>{});
@@ -158,10 +156,12 @@ inline detail::Median median(int size) {
   return {{}, size};
 }
 
-/// The same for a square of 3, 5 or 7. Those of 3 and 5 fuse with their neighbours.
+/// The same for a size that is known at compile time. Those of 3 and 5 fuse with their neighbours.
 template <int Size>
 auto median() {
-  if constexpr (Size == 7) {
+  static_assert(Size % 2 == 1 && Size >= 3 && Size <= detail::largest_median<std::uint8_t>,
+                "A median has an odd size from 3 to 31.");
+  if constexpr (Size >= 7) {
     return median(Size);
   } else {
     return detail::FixedMedian<Size>{};

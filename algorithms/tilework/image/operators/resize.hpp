@@ -1,7 +1,8 @@
 // Resizing to any size.
 #pragma once
 
-#include <tilework/image/engine/cpu/resampling.hpp>
+#include <tilework/image/engine/cpu/resize_shortcuts.hpp>
+#include <tilework/image/engine/gpu/resize_across_first.hpp>
 #include <tilework/image/engine/gpu/resize_down_first.hpp>
 #include <tilework/image/engine/pipeline.hpp>
 
@@ -20,7 +21,7 @@ namespace detail {
 
 /// Queues long runs as one plain kernel for each axis, which gives a GPU enough threads.
 template <bool IsAcrossFirst, class Pipeline, class T, class Out>
-void weigh_axis_by_axis(Pipeline& pipeline, const Resampling<T, Out>& job) {
+void weigh_axis_by_axis(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
   const auto same = [](int length) { return ResizeAxis{Sampling::area, length, length}; };
   const int width = IsAcrossFirst ? job.out.width : job.in.width;
   const int height = IsAcrossFirst ? job.in.height : job.out.height;
@@ -47,7 +48,7 @@ void weigh_axis_by_axis(Pipeline& pipeline, const Resampling<T, Out>& job) {
 /// Runs of two pixels are summed across first, and longer ones down first, as the caller sees the
 /// image. Each is the faster order, and the layout must not change the result.
 template <bool HasInner, class Pipeline, class T, class Out>
-void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
+void weigh_runs(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
   constexpr bool is_across_first = HasInner == Pipeline::is_transposed;
   if constexpr (HasInner) {
     if (job.longest_run > longest_float_run) {
@@ -61,9 +62,9 @@ void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
   if constexpr (Pipeline::executor == Executor::cpu) {
     weigh_on_cpu<is_across_first, RealFor<T>>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu && is_across_first) {
-    resize_on_gpu<WeighedStrands<HasInner, T, Out>>(pipeline.exec(), job);
+    resize_across_first_on_gpu<WeighedStrands<HasInner, T, Out>>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
-    weigh_down_first_on_gpu(pipeline.exec(), job);
+    resize_down_first_on_gpu(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    WeighedPixel<is_across_first, RealFor<T>, T, Out>{job});
@@ -71,7 +72,7 @@ void weigh_runs(Pipeline& pipeline, const Resampling<T, Out>& job) {
 }
 
 template <int Channels, class Pipeline, class T, class Out>
-void weigh_pixels(Pipeline& pipeline, const Resampling<T, Out>& job) {
+void weigh_pixels(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
   if constexpr (Pipeline::executor == Executor::cpu && !Pipeline::is_transposed &&
                 std::is_same_v<T, Out> && halves_in_vectors<T, Channels>) {
     if (job.in.width == 2 * job.out.width && job.in.height == 2 * job.out.height) {
@@ -82,11 +83,11 @@ void weigh_pixels(Pipeline& pipeline, const Resampling<T, Out>& job) {
 }
 
 template <int Channels, class Pipeline, class T>
-void take_nearest_pixels(Pipeline& pipeline, const Resampling<T, T>& job) {
+void take_nearest_pixels(Pipeline& pipeline, const ResizeJob<T, T>& job) {
   if constexpr (Pipeline::executor == Executor::cpu) {
     take_nearest_on_cpu<Channels>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
-    resize_on_gpu<NearestStrands<T>>(pipeline.exec(), job);
+    resize_across_first_on_gpu<NearestStrands<T>>(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    NearestPixel<T>{job});
@@ -136,10 +137,10 @@ struct Resize : Global {
     pipeline.template write_whole<Out, Channels>(
         size.first, size.second, destination, [&](const auto& out) {
           const auto in = input.is_packed() ? input : pipeline.copy_of(input);
-          queue(Resampling<T, Out>{in.template as<const T, any_channels>(),
-                                   out.template as<Out, any_channels>(),
-                                   {sampling, in.width, out.width},
-                                   {sampling, in.height, out.height}});
+          queue(ResizeJob<T, Out>{in.template as<const T, any_channels>(),
+                                  out.template as<Out, any_channels>(),
+                                  {sampling, in.width, out.width},
+                                  {sampling, in.height, out.height}});
         });
   }
 };

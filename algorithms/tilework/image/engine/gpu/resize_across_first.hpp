@@ -3,63 +3,17 @@
 #pragma once
 
 #include <tilework/image/engine/gpu/plan.hpp>
+#include <tilework/image/engine/gpu/resize_tile.hpp>
 #include <tilework/image/engine/gpu/tile_load.hpp>
-#include <tilework/image/engine/resampling.hpp>
 
 namespace tilework::image::detail {
-
-struct ResizeTile {
-  static constexpr int threads = 128;
-  static constexpr int lanes = 32;
-  static constexpr int bands = threads / lanes;
-  /// The elements of a row that each thread makes, and that the team does.
-  static constexpr int each = 4;
-  static constexpr int elements = lanes * each;
-  static constexpr int most_band_rows = 32;
-  static constexpr int short_band_rows = 8;
-  static constexpr int least_tiles_each = 4;
-  /// Small numbers are first copied to this much shared memory, if bands of this height fit there.
-  /// Loaded one by one, too few of them would be in flight.
-  static constexpr int staged_bytes = 20 << 10;
-  static constexpr int least_staged_rows = 2;
-};
-
-/// Halves `rows`, down to `least`, until there are enough `tiles(rows)` for every multiprocessor.
-template <class Exec, class Tiles>
-int fitting_rows(const Exec& exec, int rows, int least, const Tiles& tiles) {
-  const int wanted = ResizeTile::least_tiles_each * gpu_properties(exec).multiprocessors;
-  while (rows > least && tiles(rows) < wanted) rows /= 2;
-  return rows;
-}
-
-/// A thread's elements of a row.
-template <class T>
-using Strand = Pack<T, ResizeTile::each>;
-
-template <class T, class Make>
-KOKKOS_FORCEINLINE_FUNCTION Strand<T> strand_of(const Make& make) {
-  Strand<T> strand;
-  TILEWORK_UNROLL
-  for (int k = 0; k < ResizeTile::each; ++k) strand[k] = make(k);
-  return strand;
-}
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION RealFor<T> as_real(T value) {
-  if constexpr (sizeof(T) <= 2) {
-    // NVIDIA's GPUs convert words four times as fast as shorter integers.
-    return static_cast<float>(static_cast<int>(opaque(value)));
-  } else {
-    return value;
-  }
-}
 
 /// This rule and the next make a thread's strands from the top down, for the `columns` of its
 /// elements. `row(y)` points at a row of the input.
 template <class T>
 struct NearestStrands {
   using Real = float;
-  using Job = Resampling<T, T>;
+  using Job = ResizeJob<T, T>;
 
   const Job& job;
   const Strand<SourceRun<Real>>& columns;
@@ -85,7 +39,7 @@ struct NearestStrands {
 template <bool HasInner, class T, class Out>
 struct WeighedStrands {
   using Real = RealFor<T>;
-  using Job = Resampling<T, Out>;
+  using Job = ResizeJob<T, Out>;
   using Sums = Strand<Real>;
 
   const Job& job;
@@ -152,7 +106,7 @@ struct AcrossFirstTeam : ResizeTile {
   unsigned tiles_across;
   int band_rows;
   int staged_pitch;
-  int is_aligned;
+  int rows_are_aligned;
 
   /// Copies all that the runs of a tile reach, and returns it as a tile of single elements.
   template <class Team>
@@ -178,7 +132,7 @@ struct AcrossFirstTeam : ResizeTile {
                                              int count, int rows, int origin,
                                              const Row& row) const {
     const int lane = rank % lanes;
-    const bool in_words = in_word > 1 && is_aligned != 0 && count % in_word == 0;
+    const bool in_words = in_word > 1 && rows_are_aligned != 0 && count % in_word == 0;
     const auto place = [&](int k) {
       return in_words ? (k / in_word * lanes + lane) * in_word + k % in_word : k * lanes + lane;
     };
@@ -233,7 +187,7 @@ struct AcrossFirstTeam : ResizeTile {
 };
 
 template <class Strands, class Exec, class T, class Out>
-void resize_on_gpu(const Exec& exec, const Resampling<T, Out>& job) {
+void resize_across_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   const int channels = job.in.channel_count;
   const int across = divide_up(job.out.width * channels, ResizeTile::elements);
   const auto tiles = [&](int rows) {

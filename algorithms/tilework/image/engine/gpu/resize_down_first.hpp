@@ -2,7 +2,7 @@
 // runs into shared memory, with neighbours loaded together, and then sums those rows across.
 #pragma once
 
-#include <tilework/image/engine/gpu/resize_across_first.hpp>
+#include <tilework/image/engine/gpu/resize_tile.hpp>
 
 namespace tilework::image::detail {
 
@@ -27,11 +27,11 @@ struct DownFirstTeam {
     SourceRun<Real> rows[most_rows];
   };
 
-  Resampling<T, Out> job;
+  ResizeJob<T, Out> job;
   unsigned strips;
   int strip_columns;
   int tile_rows;
-  int is_aligned;
+  int rows_are_aligned;
 
   /// Sums the strands that `load(y, s)` gives down a run, into every `lanes`-th strand from `sums`.
   /// It loads two rows at a time, so that enough bytes are in flight.
@@ -79,7 +79,7 @@ struct DownFirstTeam {
       return in_global_memory(job.in.row(y)) +
              unsigned(lesser(first + s * lanes * each + k, length - room));
     };
-    if (is_aligned != 0) {
+    if (rows_are_aligned != 0) {
       sum_down(run, sums, [&](int y, int s) { return load_pack<each>(at(y, s, 0, each)); });
     } else {
       sum_down(run, sums,
@@ -141,7 +141,7 @@ struct DownFirstTeam {
 };
 
 template <class Exec, class T, class Out>
-void weigh_down_first_on_gpu(const Exec& exec, const Resampling<T, Out>& job) {
+void resize_down_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   using Kernel = DownFirstTeam<T, Out>;
   const int pixels = (Kernel::elements - Kernel::each + 1) / job.in.channel_count;
   const int fitting =

@@ -141,7 +141,7 @@ inline constexpr bool has_byte_weights = sizeof(T) == 1 && sizeof(Out) == 1;
 
 /// One resize, between images with packed rows.
 template <class T, class Out>
-struct Resampling {
+struct ResizeJob {
   Surface<const T, any_channels> in;
   Surface<Out, any_channels> out;
   ResizeAxis across;
@@ -172,7 +172,7 @@ struct Resampling {
 
 template <class T>
 struct NearestPixel {
-  Resampling<T, T> job;
+  ResizeJob<T, T> job;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
     const T* const source = &job.in.at(job.across.nearest(x), job.down.nearest(y));
@@ -182,7 +182,7 @@ struct NearestPixel {
 
 template <bool IsAcrossFirst, class Real, class T, class Out>
 struct WeighedPixel {
-  Resampling<T, Out> job;
+  ResizeJob<T, Out> job;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
     const SourceRun<Real> rows = job.template run_down<Real>(y);

@@ -1,12 +1,12 @@
-// Resizing on CPU threads, a row at a time.
+// Resizing by weighted runs on CPU threads, a row at a time.
 #pragma once
 
 #include <tilework/hardware/pair_blend.hpp>
 #include <tilework/image/engine/cpu/executor.hpp>
-#include <tilework/image/engine/resampling.hpp>
+#include <tilework/image/engine/resize_job.hpp>
 
-#include <cstring>
 #include <optional>
+#include <variant>
 #include <vector>
 
 TILEWORK_BEGIN_CPU_CODE
@@ -16,42 +16,11 @@ namespace tilework::image::detail {
 inline constexpr int resize_strip_elements = 1 << 15;
 
 template <class Exec, class T, class Out, class Body>
-void for_each_resized_part(const Exec& exec, const Resampling<T, Out>& job, const Body& body) {
+void for_each_resized_part(const Exec& exec, const ResizeJob<T, Out>& job, const Body& body) {
   const int channels = job.in.channel_count;
   const std::size_t bytes = (job.in.pixels() + job.out.pixels()) * channels * sizeof(T);
   for_each_part(exec, resize_label, job.out.width, job.out.height, resize_strip_elements / channels,
                 bytes, body);
-}
-
-/// Moves the pixels as words of `Bytes`.
-template <int Bytes, class T>
-TILEWORK_NO_INLINE void take_nearest(const Resampling<T, T>& job, const Rect& part) {
-  using Gather = cpu::ByteGather<Bytes>;
-  const int words = job.in.channel_count * sizeof(T) / Bytes;
-  std::vector<int> places(part.columns * words);
-  for (int x = 0; x < part.columns; ++x) {
-    const int first = job.across.nearest(part.column + x) * words;
-    for (int i = 0; i < words; ++i) places[x * words + i] = first + i;
-  }
-  // A layer takes as long as three words do one by one.
-  const Gather gather(places, job.in.width * words, Gather::block_slots / 3);
-  for (int y = part.row, latest = -1; y < part.row + part.rows; ++y) {
-    T* const out = &job.out.at(part.column, y);
-    const int source = job.down.nearest(y);
-    if (std::exchange(latest, source) == source) {
-      std::memcpy(out, out - job.out.row_stride, Bytes * places.size());
-    } else if (gather.is_usable()) {
-      gather(job.in.row(source), out);
-    } else {
-      const auto* const from = reinterpret_cast<const char*>(job.in.row(source));
-      auto* to = reinterpret_cast<char*>(out);
-      TILEWORK_UNROLL_IN_PART
-      for (const std::size_t place : places) {
-        std::memcpy(to, from + place * Bytes, Bytes);
-        to += Bytes;
-      }
-    }
-  }
 }
 
 /// `out[i] = value(i)`, rounded, in vectors. It may make an element twice.
@@ -69,55 +38,16 @@ TILEWORK_ROW_LOOP void add_weighted_row(Real* __restrict totals, int count, Real
   for (int i = 0; i < count; ++i) totals[i] = multiply_add<Real>(weight, row[i], totals[i]);
 }
 
-/// What `WeighedRows` gives for the mean of a square of 2 by 2, summed across first.
-template <class T>
-T mean_of_four(T a, T b, T c, T d) {
-  if constexpr (std::is_floating_point_v<T>) {
-    constexpr T half = 0.5;
-    return blend(half, blend(half, a, half, b), half, blend(half, c, half, d));
-  } else {
-    using Sum = std::conditional_t<sizeof(T) == 1, std::uint16_t, std::int32_t>;
-    const Sum sum = a + b + c + d;
-    return static_cast<T>(Sum(sum + 1 + (sum >> 2 & 1)) >> 2);
-  }
-}
-
-/// Halving needs no tables, where a compiler finds the shuffles.
-template <class T, int Channels>
-inline constexpr bool halves_in_vectors = Channels != 3 && !std::is_same_v<T, std::int32_t>;
-
-template <int Channels, class T>
-TILEWORK_ROW_LOOP void halve_row(const T* upper, const T* lower, T* __restrict out, int pixels) {
-  for (std::ptrdiff_t x = 0; x < pixels; ++x) {
-    TILEWORK_UNROLL_TAPS
-    for (int c = 0; c < Channels; ++c) {
-      const std::ptrdiff_t i = 2 * x * Channels + c;
-      out[x * Channels + c] =
-          mean_of_four(upper[i], upper[i + Channels], lower[i], lower[i + Channels]);
-    }
-  }
-}
-
-template <int Channels, class Exec, class T>
-void halve_on_cpu(const Exec& exec, const Resampling<T, T>& job) {
-  for_each_resized_part(exec, job, [&](const Rect& part) {
-    for (int y = part.row; y < part.row + part.rows; ++y) {
-      const T* const upper = &job.in.at(2 * part.column, 2 * y);
-      halve_row<Channels>(upper, upper + job.in.row_stride, &job.out.at(part.column, y),
-                          part.columns);
-    }
-  });
-}
-
 /// The rows of a part of the result.
 template <bool IsAcrossFirst, class Real, class T, class Out>
 class WeighedRows {
   static constexpr bool has_vectors =
       IsAcrossFirst && cpu::blends_pairs_of<T> && std::is_same_v<Real, float>;
-  using Pairs = std::conditional_t<has_vectors, cpu::PairBlend<T, has_byte_weights<T, Out>>, bool>;
+  using Pairs =
+      std::conditional_t<has_vectors, cpu::PairBlend<T, has_byte_weights<T, Out>>, std::monostate>;
 
  public:
-  TILEWORK_NO_INLINE WeighedRows(const Resampling<T, Out>& job, const Rect& part)
+  TILEWORK_NO_INLINE WeighedRows(const ResizeJob<T, Out>& job, const Rect& part)
       : job_(job),
         count_(part.columns * job.in.channel_count),
         origin_(job.template run_across<Real>(part.column).first * job.in.channel_count),
@@ -204,7 +134,7 @@ class WeighedRows {
     }
   }
 
-  const Resampling<T, Out>& job_;
+  const ResizeJob<T, Out>& job_;
   int count_;
   int origin_;       ///< The first element of the input's rows that the part reads,
   int sources_ = 0;  ///< and how many.
@@ -217,14 +147,8 @@ class WeighedRows {
   int held_[2] = {-1, -1};
 };
 
-template <int Channels, class Exec, class T>
-void take_nearest_on_cpu(const Exec& exec, const Resampling<T, T>& job) {
-  constexpr int bytes = std::gcd(Channels * int{sizeof(T)}, 8);
-  for_each_resized_part(exec, job, [&](const Rect& part) { take_nearest<bytes>(job, part); });
-}
-
 template <bool IsAcrossFirst, class Real, class Exec, class T, class Out>
-void weigh_on_cpu(const Exec& exec, const Resampling<T, Out>& job) {
+void weigh_on_cpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   for_each_resized_part(exec, job, [&](const Rect& part) {
     WeighedRows<IsAcrossFirst, Real, T, Out> rows(job, part);
     for (int y = part.row; y < part.row + part.rows; ++y) rows.make(y, &job.out.at(part.column, y));
