@@ -17,6 +17,11 @@ struct AboveFound {
   KOKKOS_FORCEINLINE_FUNCTION T operator()(T value) const { return Above<T>{*level}(value); }
 };
 
+template <class Comparison>
+struct AtLevel : EachChannel<Comparison> {
+  static constexpr bool ignores_place = true;
+};
+
 struct Otsu : Global {
   template <class T>
   using Result = T;
@@ -28,8 +33,9 @@ struct Otsu : Global {
     using T = typename Input::Scalar;
     T* level = pipeline.scratch().template take<T>(1);
     find_otsu_level(pipeline, input, level);
-    const auto write = [&](const auto& above) {
-      pipeline.write(pipeline.stage(each_channel(above), pipeline.boundary(), input), destination);
+    const auto write = [&]<class Comparison>(const Comparison& above) {
+      const AtLevel<Comparison> threshold{each_channel(above)};
+      pipeline.write(pipeline.stage(threshold, pipeline.boundary(), input), destination);
     };
     // A CPU has found it by now, and vectorises better with a number.
     if constexpr (Pipeline::executor == Executor::cpu) {
