@@ -3,6 +3,7 @@
 
 #include <tilework/image/engine/label/cpu.hpp>
 #include <tilework/image/engine/label/gpu.hpp>
+#include <tilework/image/engine/label/plain.hpp>
 
 #include <stdexcept>
 #include <string>
@@ -24,7 +25,7 @@ struct CountNothing {
 template <class Exec, class In, class Out>
 auto labelling(Call<Exec>& call, const In& in, Out& labels, Neighbours neighbours) {
   const auto source = plane_of<Access::read>(call, in);
-  const auto target = plane_of<Access::write>(call, labels);
+  const auto target = label_plane_of<Access::write>(call, labels);
   require_size_of_labels(call.name(), target, "the input", source);
   if (neighbours != Neighbours::four && neighbours != Neighbours::eight) {
     refuse(call.name(), "a pixel has 4 or 8 neighbours, not " + std::to_string(int(neighbours)));
@@ -52,11 +53,6 @@ void run_labelling(Call<Exec>& call, const Job& job) {
   call.finish();
 }
 
-template <class T, class Label>
-constexpr std::uint64_t room_in(const Labelling<T, Label>& /*job*/) {
-  return most_labels<Label>;
-}
-
 /// Those of a chessboard, or of a dot in every other row and column.
 template <class Job>
 std::size_t most_components(const Job& job) {
@@ -80,10 +76,10 @@ std::size_t label(const Exec& exec, const In& in, Out&& labels,
   std::size_t count = 0;
   job.count = call.returned(count);
   detail::run_labelling(call, job);
-  if (count > detail::room_in(job)) {
+  if (count > job.most_labels) {
     throw std::overflow_error("tilework::image::label: the image has " + std::to_string(count) +
                               " components, but the labels' type holds only " +
-                              std::to_string(detail::room_in(job)));
+                              std::to_string(job.most_labels));
   }
   return count;
 }
@@ -98,11 +94,11 @@ void label(const Exec& exec, const In& in, Out&& labels, Neighbours neighbours,
       "The count of components goes into a Kokkos::View<std::size_t> of rank 0.");
   detail::Call call(exec, "tilework::image::label");
   auto job = detail::labelling(call, in, labels, neighbours);
-  if (detail::most_components(job) > detail::room_in(job)) {
+  if (detail::most_components(job) > job.most_labels) {
     detail::refuse(call.name(), "an image of this size can have " +
                                     std::to_string(detail::most_components(job)) +
                                     " components, but the labels' type holds only " +
-                                    std::to_string(detail::room_in(job)) +
+                                    std::to_string(job.most_labels) +
                                     "; take a wider type, or the call that returns the count");
   }
   job.count = call.scalar(count, detail::writing("the count", detail::Reach::anywhere));

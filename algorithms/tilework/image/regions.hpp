@@ -82,8 +82,8 @@ struct WriteRegion {
       region.area = tally.sum[Shape::area];
       region.box = {is_transposed ? top : left, is_transposed ? left : top,
                     is_transposed ? rows : columns, is_transposed ? columns : rows};
-      region.row = double(tally.sum[is_transposed ? Shape::columns : Shape::rows]) / area;
-      region.column = double(tally.sum[is_transposed ? Shape::rows : Shape::columns]) / area;
+      region.row = double(tally.sum[is_transposed ? Shape::of_columns : Shape::of_rows]) / area;
+      region.column = double(tally.sum[is_transposed ? Shape::of_rows : Shape::of_columns]) / area;
       region.mean = mean(i, tally);
     }
     regions(i) = region;
@@ -92,13 +92,12 @@ struct WriteRegion {
 
 /// One call's labels and regions. Images are transposed if that makes rows of the labels' memory.
 template <class Exec, class Label, class Regions>
-class Measuring {
+class Measurer {
   static_assert(std::is_same_v<element_of<Regions>, Region>,
                 "The measurements go into a View or container of image::Region.");
-  static_assert(std::is_integral_v<Label> && !std::is_same_v<Label, bool>, "Labels are integers.");
 
  public:
-  Measuring(Call<Exec>& call, const Surface<const Label, 1>& labels, const Regions& regions)
+  Measurer(Call<Exec>& call, const Surface<const Label, 1>& labels, const Regions& regions)
       : call_(call),
         is_transposed_(runs_down_columns(labels)),
         labels_(read(labels, "the labels")),
@@ -149,9 +148,9 @@ class Measuring {
 };
 
 template <class Exec, class Label, class Out>
-auto measuring(Call<Exec>& call, const Surface<const Label, 1>& labels, Out& regions) {
-  return Measuring(call, labels,
-                   call.template array<Access::write>(regions, writing("the regions")));
+auto measurer_of(Call<Exec>& call, const Surface<const Label, 1>& labels, Out& regions) {
+  return Measurer(call, labels,
+                  call.template array<Access::write>(regions, writing("the regions")));
 }
 
 }  // namespace detail
@@ -162,8 +161,8 @@ template <class Exec, class Labels, class Out>
 void measure_regions(const Exec& exec, const Labels& labels, Out&& regions) {
   using namespace detail;
   Call call(exec, "tilework::image::measure_regions");
-  const auto steps = measuring(call, plane_of<Access::read>(call, labels), regions);
-  steps.finish(steps.tally(ShapeAlone{}), NoMean{});
+  const auto measurer = measurer_of(call, label_plane_of<Access::read>(call, labels), regions);
+  measurer.finish(measurer.tally(ShapeAlone{}), NoMean{});
 }
 
 /// The same with the mean of `values`, an image of one channel. It has the same bits on every run
@@ -172,18 +171,18 @@ template <class Exec, class Labels, class Values, class Out>
 void measure_regions(const Exec& exec, const Labels& labels, const Values& values, Out&& regions) {
   using namespace detail;
   Call call(exec, "tilework::image::measure_regions");
-  const auto label_plane = plane_of<Access::read>(call, labels);
+  const auto label_plane = label_plane_of<Access::read>(call, labels);
   const auto value_plane = plane_of<Access::read>(call, values);
   require_size_of_labels(call.name(), label_plane, "the image of values", value_plane);
-  const auto steps = measuring(call, label_plane, regions);
-  const auto source = steps.read(value_plane, "the values");
+  const auto measurer = measurer_of(call, label_plane, regions);
+  const auto source = measurer.read(value_plane, "the values");
   using T = typename decltype(source)::Scalar;
   if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) {
-    steps.finish(steps.tally(ShapeAndSum<T>{source}), IntegerMean<T>{});
+    measurer.finish(measurer.tally(ShapeAndSum<T>{source}), IntegerMean<T>{});
   } else {
-    const auto* magnitudes = steps.tally(ShapeAndMagnitudes<T>{source});
-    const auto* sums = steps.tally(FixedPointSum<T>{source, magnitudes});
-    steps.finish(magnitudes, FixedPointMean<FixedPointSum<T>>{sums});
+    const auto* magnitudes = measurer.tally(ShapeAndMagnitudes<T>{source});
+    const auto* sums = measurer.tally(FixedPointSum<T>{source, magnitudes});
+    measurer.finish(magnitudes, FixedPointMean<FixedPointSum<T>>{sums});
   }
 }
 

@@ -27,11 +27,10 @@ struct DisjointSets {
       const std::uint32_t parent = link(node);
       if (parent == node || parent == 0) return parent;
       const std::uint32_t next = link(parent);
-      if (next == parent) return parent;
       if constexpr (How == Joined::in_shared_memory) {
-        replace_relaxed(parents[node], parent, next);
+        if (next != parent) replace_relaxed(parents[node], parent, next);
       } else {
-        link(node) = next;
+        if (next != parent) link(node) = next;
       }
       node = next;
     }

@@ -24,11 +24,17 @@ auto plane_of(Call<Exec>& call, Image& image) {
       view);
 }
 
+template <Access Mode, class Exec, class Image>
+auto label_plane_of(Call<Exec>& call, Image& labels) {
+  auto plane = plane_of<Mode>(call, labels);
+  using Label = typename decltype(plane)::Scalar;
+  static_assert(std::is_integral_v<Label> && !std::is_same_v<Label, bool>, "Labels are integers.");
+  return plane;
+}
+
 template <class Labels, class Other>
 void require_size_of_labels(const char* function, const Labels& labels, const char* name,
                             const Other& other) {
-  using Label = typename Labels::Scalar;
-  static_assert(std::is_integral_v<Label> && !std::is_same_v<Label, bool>, "Labels are integers.");
   if (labels.width == other.width && labels.height == other.height) return;
   refuse(function, "the labels have " + size_text(labels.height, labels.width) + ", but " + name +
                        " has " + size_text(other.height, other.width));

@@ -60,7 +60,7 @@ void otsu_level_of_view(Call<Exec>& call, const View& view, value_of<View>* leve
 /// White where a grey u8 or u16 image is above its `otsu_level`, and 0 elsewhere.
 inline auto otsu() { return detail::Otsu{}; }
 
-/// The lowest level that parts the values of a grey u8 or u16 image, into those up to it and those
+/// The level that parts the values of a grey u8 or u16 image, into those up to it and those
 /// above, with the most variance between the two. It is 0 if they are all equal. Fences.
 template <class Exec, class In>
 auto otsu_level(const Exec& exec, const In& in) {

@@ -256,7 +256,7 @@ void label_on_cpu(Call<Exec>& call, const Labelling<T, Label>& job) {
     bands[band].find_sets<2>(forest, job.in);
   });
   *job.count = strip_rows == 1 ? join_bands<1>(forest, bands) : join_bands<2>(forest, bands);
-  if (*job.count > most_labels<Label>) return;
+  if (*job.count > job.most_labels) return;
   const bool streams =
       cpu::is_worth_streaming(call.exec(), job.in.pixels() * (sizeof(T) + sizeof(Label)));
   const std::size_t room = LabelRows<Label>::room_for(job.out);

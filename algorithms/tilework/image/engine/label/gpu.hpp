@@ -2,6 +2,7 @@
 // edges are joined in global memory.
 #pragma once
 
+#include <tilework/core/launch.hpp>
 #include <tilework/image/engine/label/words.hpp>
 #include <tilework/image/engine/plane.hpp>
 
@@ -142,7 +143,7 @@ struct LinkTileEdges {
       first = a;
       second = b;
     });
-    if (to_skip < 0) sets(first, second);
+    if (to_skip < 0) sets.join(first, second);
   }
 };
 
@@ -158,7 +159,7 @@ struct PaintTile {
     const WordTile tile(sets, team.index);
     const std::uint32_t rank = team.rank;
     if (team.index == 0 && rank == 0) *count = sets.components();
-    if (sizeof(Label) < 4 && sets.components() > most_labels<Label>) return;
+    if (sizeof(Label) < 4 && sets.components() > std::uint64_t{highest<Label>}) return;
 
     const RunCells labels{memory.cells, WordTile::Memory::pitch};
     const std::uint32_t word = tile.word(sets, rank);

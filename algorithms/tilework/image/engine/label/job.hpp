@@ -16,14 +16,13 @@ namespace tilework::image::detail {
 /// If the labels' type cannot hold the count, only that is written.
 template <class T, class Label>
 struct Labelling {
+  static constexpr std::uint64_t most_labels = highest<Label>;
+
   Surface<const T, 1> in;
   Surface<Label, 1> out;
   bool joins_diagonals;
   std::size_t* count;
 };
-
-template <class Label>
-inline constexpr std::uint64_t most_labels = highest<Label>;
 
 /// The lowest set bit, and all below it.
 template <class Word>

@@ -1,11 +1,9 @@
-// Labelling with a thread for each word of 32 pixels: the plain executor, and the steps of it that
-// the GPU's shares.
+// The steps of labelling with a thread for each word of 32 pixels, for the plain and GPU executors.
 //
 // A run ends with its word. The k-th run of word w is node 16 w + k.
 #pragma once
 
 #include <tilework/image/engine/label/job.hpp>
-#include <tilework/image/engine/plain_executor.hpp>
 #include <tilework/scan/engine/run.hpp>
 
 namespace tilework::image::detail {
@@ -95,7 +93,7 @@ struct WordSets : WordMasks {
 
   // Searches start at a node's parent, so that they change only those that have been roots.
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t a, std::uint32_t b) const {
+  KOKKOS_FORCEINLINE_FUNCTION void join(std::uint32_t a, std::uint32_t b) const {
     const DisjointSets<RunCells, Joined::at_once> sets{parents};
     const std::uint32_t former = sets.join(parents[a], parents[b]);
     if (former != 0)
@@ -147,55 +145,6 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t pack_word(const Surface<const T, 1>& i
     for (int i = 0; i < count; ++i) mask |= pixel[i * in.column_stride] != 0 ? 1U << i : 0;
   }
   return mask;
-}
-
-template <class T>
-struct StartWord {
-  Surface<const T, 1> in;
-  WordSets sets;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
-    const std::uint32_t word = y * sets.across + x;
-    sets.masks[word] = pack_word(in, x, y);
-    const int runs = runs_in(sets.masks[word]);
-    sets.roots[word] = (1U << runs) - 1;
-    for (int k = 0; k < runs; ++k) sets.parents[word * word_runs + k] = word * word_runs + k;
-  }
-};
-
-struct LinkWord {
-  WordSets sets;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const { sets.link(x, y, false, sets); }
-};
-
-template <class Label>
-struct PaintPixel {
-  WordSets sets;
-  Surface<Label, 1> out;
-  std::size_t* count;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y) const {
-    if (x == 0 && y == 0) *count = sets.components();
-    if (sets.components() > most_labels<Label>) return;
-    const std::uint32_t word = y * sets.across + x / word_pixels;
-    const std::uint32_t mask = sets.masks[word];
-    const int column = x % word_pixels;
-    const bool is_set = (mask >> column & 1) != 0;
-    out.at(x, y) = Label(is_set ? sets.label_of(word * word_runs + run_at(mask, column)) : 0);
-  }
-};
-
-template <class Exec, class T, class Label>
-void label_plainly(Call<Exec>& call, const Labelling<T, Label>& job) {
-  const int across = divide_up(job.in.width, word_pixels);
-  const int height = job.in.height;
-  const WordSets sets = word_sets(call.scratch(), across, height, job.joins_diagonals);
-  for_each_pixel(call.exec(), call.label(), across, height, StartWord<T>{job.in, sets});
-  for_each_pixel(call.exec(), call.label(), across, height, LinkWord{sets});
-  count_roots(call, sets);
-  for_each_pixel(call.exec(), call.label(), job.in.width, height,
-                 PaintPixel<Label>{sets, job.out, job.count});
 }
 
 }  // namespace tilework::image::detail

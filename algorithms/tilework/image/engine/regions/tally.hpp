@@ -100,7 +100,7 @@ struct Piece {
 
 /// Area, centroid and bounding box, which each of the next three rules starts with.
 struct Shape {
-  enum Sum { area, columns, rows, sums };
+  enum Sum { area, of_columns, of_rows, sums };
   /// The least column and row are kept as the greatest of their complements.
   enum Most { not_left, not_top, right, bottom, maxima };
 
