@@ -12,7 +12,8 @@ TYPED_TEST_SUITE(ParallelScan, BackendsAndEmulator);
 template <class Exec>
 std::vector<int> scan_lengths() {
   using namespace detail::parallel;
-  const int longest = detail::is_cpu<Exec> ? least_for_one_trip : least_for_long_tiles;
+  const int longest =
+      detail::is_cpu<Exec> ? least_for_one_trip : detail::scan::least_for_long_tiles;
   if (is_emulated<Exec>) return {0, 1, 65, 257, std::is_same_v<Exec, Emulated<32>> ? 8500 : 600};
   return {0, 1, 2, 63, 64, 65, 257, 1000, 9001, 70001, longest + 4099};
 }
@@ -77,7 +78,7 @@ TYPED_TEST(ParallelScan, JoinsInOrderByTheFunctorsMembers) {
 
 #ifdef TILEWORK_TEST_EMULATES
 TEST(ParallelScanEmulated, JoinsLongTilesInOrder) {
-  constexpr int length = detail::parallel::least_for_long_tiles + 4099;
+  constexpr int length = detail::scan::least_for_long_tiles + 4099;
   int wrong = 0;
   Stretch all{};
   call_ours<Scan, Emulated<64>>(RangeOn<Emulated<64>>(0, length), ScansStretches{{}, &wrong}, all);
