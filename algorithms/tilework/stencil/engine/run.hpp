@@ -49,11 +49,11 @@ template <class Walk, class Exec, class Job>
 void run_in_order(Call<Exec>& call, const Job& job) {
   with_executor<Exec>([&](auto executor) {
     if constexpr (executor == Executor::cpu) {
-      run_on_cpu<Walk>(call, job);
+      detail::run_on_cpu<Walk>(call, job);
     } else if constexpr (executor == Executor::gpu) {
-      run_on_gpu<Walk>(call, job);
+      detail::run_on_gpu<Walk>(call, job);
     } else {
-      run_plainly<Walk>(call, job);
+      detail::run_plainly<Walk>(call, job);
     }
   });
 }
