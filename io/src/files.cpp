@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <list>
+#include <memory>
 #include <random>
 #include <system_error>
 #include <tilework/io/files.hpp>
+#include <vector>
 
 namespace tilework::io {
 namespace {
@@ -105,17 +106,21 @@ void naming_the_output(const fs::path& path, const Work& work) try {
 }  // namespace
 
 void replace_files(std::span<const FileContents> files) {
-  std::list<std::pair<fs::path, Replacement>> written;
-  for (const FileContents& file : files) {
+  std::vector<std::unique_ptr<Replacement>> written(files.size());
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const FileContents& file = files[i];
     naming_the_output(file.path, [&] {
       if (is_writable_stream(file.path)) {
         OutputFile(open_to_write(file.path, 0)).write(file.contents);
       } else {
-        written.emplace_back(file.path, file.path).second.write(file.contents);
+        written[i] = std::make_unique<Replacement>(file.path);
+        written[i]->write(file.contents);
       }
     });
   }
-  for (const auto& each : written) naming_the_output(each.first, [&] { each.second.commit(); });
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (written[i]) naming_the_output(files[i].path, [&] { written[i]->commit(); });
+  }
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {
