@@ -178,8 +178,7 @@ namespace sparse {
 
 /// Solves A x = b for a symmetric, positive definite A and any number of right-hand sides.
 ///
-/// `A` is a Kokkos Kernels CrsMatrix, a stencil, or an operator, which is copied and has the const
-/// members
+/// `A` is a Kokkos Kernels CrsMatrix, a stencil, or a copyable operator with the const members
 /// - `value_type`, `size()`, and `apply(exec, x, y)`, which queues y = A x on two Views;
 /// - optionally `diagonal()`, a vector, an expression or a number, which is otherwise taken as 1;
 /// - optionally `sum_across_ranks(std::span<double>)`, which replaces each value by its sum over

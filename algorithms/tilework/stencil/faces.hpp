@@ -5,8 +5,6 @@
 #include <tilework/stencil/engine/face_copy.hpp>
 #include <tilework/stencil/engine/grid.hpp>
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -101,12 +99,9 @@ class Faces {
       detail::refuse(name, "the neighbour (" + to_string(way[0]) + ", " + to_string(way[1]) + ", " +
                                to_string(way[2]) + ") " + cause);
     };
-    const auto is_same = [&](const Direction& other) {
-      return std::equal(way.along, way.along + 3, other.along);
-    };
-    if (is_same(0)) refuse("is the volume itself");
+    if (way == 0) refuse("is the volume itself");
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      if (is_same(direction(earlier))) refuse("is named twice");
+      if (way == direction(earlier)) refuse("is named twice");
     }
     for (int axis = 0; axis < 3; ++axis) {
       if (way[axis] < -1 || way[axis] > 1) refuse("must be -1, 0 or 1 along each axis");
@@ -123,16 +118,6 @@ class Faces {
 };
 
 namespace detail {
-
-/// The axes of a volume, from the one that runs fastest.
-template <class View>
-std::array<int, 3> axes_by_stride(const View& view) {
-  std::array axes{0, 1, 2};
-  std::sort(axes.begin(), axes.end(), [&](int a, int b) {
-    return std::pair(view.stride(a), a) < std::pair(view.stride(b), b);
-  });
-  return axes;
-}
 
 template <class T, std::size_t Count>
 void require_apart(const char* name, const Volume<T> (&fields)[Count], const Cell& extent) {
@@ -160,14 +145,14 @@ void copy_faces(const Exec& exec, const char* label, const Faces& faces, Buffer&
   if (packed.packed() == nullptr && packed.size > 1) refuse(call.name(), "the buffer has gaps");
   faces.require_buffer(call.name(), packed.size, sizeof...(Fields));
 
-  const auto axes = axes_by_stride(std::get<0>(std::tie(fields...)));
+  const auto axes = axes_by_stride(volume_of(std::get<0>(std::tie(fields...))));
   const auto turned = [&](const auto& values) {
     return std::remove_cvref_t<decltype(values)>{values[axes[0]], values[axes[1]], values[axes[2]]};
   };
   const auto bind = [&](const auto& field) {
     const auto volume = volume_of(call.template view<field_access>(field));
     const Cell extent = extents_of(call.name(), field);
-    if (!std::equal(extent.along, extent.along + 3, faces.extent().along)) {
+    if (extent != faces.extent()) {
       refuse(call.name(), "the faces are those of " + describe_extents(faces.extent()) +
                               " cells, but a field has " + describe_extents(extent));
     }

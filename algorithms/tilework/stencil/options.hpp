@@ -3,6 +3,7 @@
 
 #include <tilework/image/border.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -28,6 +29,8 @@ struct PerAxis {
 
   KOKKOS_FORCEINLINE_FUNCTION constexpr T& operator[](int axis) { return along[axis]; }
   KOKKOS_FORCEINLINE_FUNCTION constexpr const T& operator[](int axis) const { return along[axis]; }
+
+  bool operator==(const PerAxis& other) const { return std::equal(along, along + 3, other.along); }
 };
 
 /// The cells from `begin` up to, but without, `end`.

@@ -25,7 +25,7 @@ Field wrapped(Field field, const Triple& ghosts, const std::vector<Triple>& neig
       from[axis] -= way[axis] * inner;
     }
     for (const Triple& neighbour : neighbours) {
-      if (!std::equal(way.along, way.along + 3, neighbour.along)) continue;
+      if (way != neighbour) continue;
       field.at(x, y, z) = field.read(from[0], from[1], from[2]);
     }
   });

@@ -44,7 +44,7 @@ Cell extents_of(const char* name, const View& view) {
 }
 
 inline void require_extents(const char* name, const Cell& first, const Cell& other) {
-  if (first[0] == other[0] && first[1] == other[1] && first[2] == other[2]) return;
+  if (first == other) return;
   refuse(name, "the first input has " + describe_extents(first) +
                    " cells, but another operand has " + describe_extents(other) +
                    "; they must be equal");

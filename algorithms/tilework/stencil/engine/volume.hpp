@@ -46,13 +46,20 @@ Volume<T> temporary_volume(Scratch& scratch, const Cell& extent, bool left) {
           {left ? 1 : plane, row, left ? plane : 1}};
 }
 
-/// A volume as runs that each span its `joined` fastest axes.
+/// The axes, from the one that runs fastest.
 template <class T>
-Footprint runs_of(const Volume<T>& volume, const Cell& extent, int joined) {
-  int axes[] = {0, 1, 2};
+Cell axes_by_stride(const Volume<T>& volume) {
+  Cell axes{0, 1, 2};
   for (const int i : {0, 1, 0}) {
     if (volume.stride[axes[i]] > volume.stride[axes[i + 1]]) std::swap(axes[i], axes[i + 1]);
   }
+  return axes;
+}
+
+/// A volume as runs that each span its `joined` fastest axes.
+template <class T>
+Footprint runs_of(const Volume<T>& volume, const Cell& extent, int joined) {
+  const Cell axes = axes_by_stride(volume);
   std::size_t run = 1;
   std::size_t period = 0;
   std::size_t last_start = 0;
@@ -79,7 +86,7 @@ bool overlap(const Volume<A>& a, const Volume<B>& b, const Cell& extent) {
 template <class A, class B>
 bool is_same_volume(const Volume<A>& a, const Volume<B>& b) {
   return static_cast<const void*>(a.data) == b.data && sizeof(A) == sizeof(B) &&
-         a.stride[0] == b.stride[0] && a.stride[1] == b.stride[1] && a.stride[2] == b.stride[2];
+         a.stride == b.stride;
 }
 
 }  // namespace tilework::stencil::detail

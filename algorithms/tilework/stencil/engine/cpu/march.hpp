@@ -34,8 +34,7 @@ class CpuMarch<Job<Op, Outputs, Reductions, Inputs...>> {
                                         const Targets& targets,
                                         const typename CpuRing<Inputs>::Rows&... rows) {
     // Products with the row or plane must stay in the loop, or they would be rounded in one order
-    // of
-    // the axes and fused in another.
+    // of the axes and fused in another.
     int none = 0;
     make_opaque(none);
     // Copies, which the stores cannot change.
