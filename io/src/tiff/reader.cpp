@@ -19,23 +19,30 @@ void for_each_directory(TiffFile& file, const Visit& visit) {
   }
 }
 
+std::uint32_t width_of(const TiffFile& file) {
+  return file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+}
+
+std::uint32_t greatest_width(TiffFile& file) {
+  std::uint32_t widest = 0;
+  for_each_directory(file, [&] { widest = std::max(widest, width_of(file)); });
+  return widest;
+}
+
 // Calls `visit` at each directory that is neither a thumbnail, a level of a pyramid nor a mask.
 // One that is marked as reduced is a page all the same if no other is wider.
 template <class Visit>
-void for_each_page(TiffFile& file, const Visit& visit) {
-  const auto width = [&] { return file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH); };
-  std::uint32_t widest = 0;
-  for_each_directory(file, [&] { widest = std::max(widest, width()); });
+void for_each_page(TiffFile& file, std::uint32_t widest, const Visit& visit) {
   for_each_directory(file, [&] {
     const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
-    const bool is_reduced = (kind & FILETYPE_REDUCEDIMAGE) != 0 && width() < widest;
+    const bool is_reduced = (kind & FILETYPE_REDUCEDIMAGE) != 0 && width_of(file) < widest;
     if (!is_reduced && (kind & FILETYPE_MASK) == 0) visit();
   });
 }
 
-std::size_t count_pages(TiffFile& file) {
+std::size_t count_pages(TiffFile& file, std::uint32_t widest) {
   std::size_t pages = 0;
-  for_each_page(file, [&] { ++pages; });
+  for_each_page(file, widest, [&] { ++pages; });
   if (pages == 0) throw std::runtime_error("the TIFF has only masks and their thumbnails");
   return pages;
 }
@@ -50,9 +57,10 @@ void require_memory_for(std::size_t pages, const TiffPage& each) {
 
 std::vector<Raster> read_pages(std::FILE* bytes, bool may_be_volume, const Threads& threads) {
   TiffFile file(bytes);
-  const std::size_t count = count_pages(file);
+  const std::uint32_t widest = greatest_width(file);
+  const std::size_t count = count_pages(file, widest);
   std::vector<Raster> pages;
-  for_each_page(file, [&] {
+  for_each_page(file, widest, [&] {
     if (pages.empty()) {
       const TiffPage first = describe_page(file);
       require_plain_stack(file, first, count);
