@@ -67,11 +67,14 @@ struct GpuKernel {
   int plan_reduction(Call<Exec>& call, int teams_for_each_multiprocessor) {
     const std::size_t most =
         gpu_properties(call.exec()).multiprocessors * teams_for_each_multiprocessor;
-    if (pieces > 1) {
-      partials = call.scratch().template take<Partial>(most);
-      finished_teams = call.scratch().template kept<std::uint32_t>("tilework::ticket", 1);
-    }
+    if (pieces > 1) prepare_to_join(call, most);
     return static_cast<int>(std::clamp<std::size_t>(pieces, 1, most));
+  }
+
+  template <class Exec>
+  void prepare_to_join(Call<Exec>& call, std::size_t teams) {
+    partials = call.scratch().template take<Partial>(teams);
+    finished_teams = call.scratch().template kept<std::uint32_t>("tilework::ticket", 1);
   }
 
   // Neighbouring threads take neighbouring elements, which needs no alignment.

@@ -12,10 +12,7 @@ class TeamTotals {
  public:
   template <class Exec>
   TeamTotals(Call<Exec>& call, const Reductions& totals, int teams) : engine_{totals, 0} {
-    if constexpr (Reductions::count > 0) {
-      engine_.partials = call.scratch().template take<typename Reductions::Partial>(teams);
-      engine_.finished_teams = call.scratch().template kept<std::uint32_t>("tilework::ticket", 1);
-    }
+    if constexpr (Reductions::count > 0) engine_.prepare_to_join(call, teams);
   }
 
   template <class Team>
