@@ -103,7 +103,7 @@ TEST(LastLevelCache, IsOneInstanceWithItsSharers) {
   folder.write("index0/size", "64K\n");
   folder.write("index1/size", "116736K\n");
   folder.write("index1/shared_cpu_map", "00,000000ff,a0000001\n");
-  const auto cache = detail::cpu::find_last_level(folder / "");
+  const auto cache = detail::cpu::find_last_level(std::string(folder / "").c_str());
   EXPECT_EQ(cache.bytes, std::size_t{114} << 20);
   EXPECT_EQ(cache.sharers, 11);
 }

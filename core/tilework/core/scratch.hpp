@@ -75,7 +75,7 @@ class Scratch {
   TILEWORK_NO_INLINE void open() {
     auto& cache = ScratchCache::instance();
     if constexpr (!is_gpu<Exec>) {
-      pool_ = cache.pool_of({{}, std::this_thread::get_id(), allocator_for<Memory>(exec_)});
+      pool_ = cache.pool_of({{}, pthread_self(), allocator_for<Memory>(exec_)});
     } else if (!gpu::is_capturing(exec_)) {
       pool_ = cache.pool_of({gpu::queue_of(exec_), {}, allocator_for<Memory>(exec_)});
     }

@@ -3,6 +3,8 @@
 
 #include <tilework/core/executor.hpp>
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +13,6 @@
 #include <mutex>
 #include <stdexcept>
 #include <string_view>
-#include <thread>
 
 namespace tilework {
 namespace detail {
@@ -148,7 +149,7 @@ class Arena {
 struct ScratchPool {
   struct Owner {
     gpu::QueueId queue;
-    std::thread::id thread;
+    pthread_t thread;
     Allocator allocator;
 
     bool operator==(const Owner&) const = default;

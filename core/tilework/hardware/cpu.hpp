@@ -3,11 +3,13 @@
 
 #include <tilework/hardware/compiler.hpp>
 
+#include <sched.h>
+
+#include <climits>
 #include <cstddef>
 #include <cstdint>
-#include <fstream>
-#include <string>
-#include <thread>
+#include <cstdio>
+#include <cstdlib>
 
 namespace tilework::detail::cpu {
 
@@ -62,22 +64,35 @@ struct Cache {
   int sharers = 16;
 };
 
+/// Reads the first line of a file about one of the caches. Streams would be slow to compile.
+template <int Most>
+TILEWORK_RARELY_CALLED bool read_line(const char* caches, int index, const char* name,
+                                      char (&line)[Most]) {
+  char path[PATH_MAX];
+  std::snprintf(path, sizeof path, "%s/index%d/%s", caches, index, name);
+  std::FILE* const file = std::fopen(path, "r");
+  if (file == nullptr) return false;
+  const bool is_read = std::fgets(line, Most, file) != nullptr;
+  std::fclose(file);
+  return is_read;
+}
+
 /// Unlike sysconf, these files exist on Arm, and do not add up the caches of an AMD socket.
-TILEWORK_RARELY_CALLED inline Cache find_last_level(const std::string& caches) {
+TILEWORK_RARELY_CALLED inline Cache find_last_level(const char* caches) {
   Cache last;
-  for (int index = 0;; ++index) {
-    const auto folder = caches + "/index" + std::to_string(index);
-    std::size_t kibibytes = 0;
-    std::string mask;
-    if (!(std::ifstream(folder + "/size") >> kibibytes)) return last;
-    std::ifstream(folder + "/shared_cpu_map") >> mask;
+  char line[4096];
+  for (int index = 0; read_line(caches, index, "size", line); ++index) {
+    const std::size_t kibibytes = std::strtoull(line, nullptr, 10);
+    if (kibibytes == 0) break;
     int sharers = 0;
-    for (const char digit : mask) {
-      if (digit != ',')
-        sharers += __builtin_popcount(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    if (read_line(caches, index, "shared_cpu_map", line)) {
+      for (const char* digit = line; *digit != '\0'; ++digit) {
+        if (*digit >= '0') sharers += __builtin_popcount(*digit - (*digit <= '9' ? '0' : 'a' - 10));
+      }
     }
     last = {kibibytes << 10, sharers == 0 ? 1 : sharers};
   }
+  return last;
 }
 
 /// The last-level cache that this many threads are sure to reach.
@@ -92,7 +107,7 @@ void wait_until(const Condition& is_ready) {
   constexpr int patient_spins = 256;
   for (int spins = 0; !is_ready();) {
     if (spins == patient_spins) {
-      std::this_thread::yield();
+      sched_yield();
       continue;
     }
     ++spins;

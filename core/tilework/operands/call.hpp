@@ -11,8 +11,9 @@
 #include <tilework/operands/rows.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
-#include <string>
+#include <string_view>
 #include <vector>
 
 namespace tilework::detail {
@@ -120,9 +121,7 @@ class Call {
   /// The address in a View of rank 0.
   template <class View>
   auto* scalar(const View& view, Role role) {
-    if (view.data() == nullptr) {
-      refuse(name(), std::string("the View for ") + role.name + " is not allocated");
-    }
+    if (view.data() == nullptr) refuse_with(name(), "the View for %s is not allocated", role.name);
     claim(footprint_at(view.data()), role);
     return checked<Access::read>(view).data();
   }
@@ -178,9 +177,8 @@ class Call {
   }
 
   [[noreturn]] TILEWORK_RARELY_CALLED void refuse_index() const {
-    throw std::out_of_range(std::string(label_) + ": the index " +
-                            std::to_string(bad_index_.index) + " is outside an array of extent " +
-                            std::to_string(bad_index_.extent));
+    refuse_with<std::out_of_range>(name(), "the index %jd is outside an array of extent %zu",
+                                   std::intmax_t{bad_index_.index}, bad_index_.extent);
   }
 
   const Exec& exec_;

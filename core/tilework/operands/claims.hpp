@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string>
 
 namespace tilework::detail {
 
@@ -53,7 +52,7 @@ class Claims {
 
   /// Throws if `claim` could see, or spoil, an earlier one half done.
   void add(const char* function, const Claim& claim) {
-    if (count_ == most) refuse_count(function);
+    if (count_ == most) refuse_with(function, "one call can name an array at most %zu times", most);
     for (std::size_t i = 0; i < count_; ++i) {
       if (conflict(claims_[i], claim)) refuse_overlap(function, claims_[i], claim);
     }
@@ -93,19 +92,15 @@ class Claims {
                                                                  const Claim& earlier,
                                                                  const Claim& later) {
     if (earlier.reach == Reach::scalar && earlier.effect == Effect::write) {
-      refuse(function,
-             "a scalar is used after a statement that assigns it, but it is ready only when the "
-             "kernel ends; use it in a second call");
+      refuse_with(
+          function,
+          "a scalar is used after a statement that assigns it, but it is ready only when the "
+          "kernel ends; use it in a second call");
     }
-    refuse(function,
-           std::string(earlier.name) + " and " + later.name +
-               (go_in_step(earlier, later)
-                    ? " overlap in part; they must be the same elements or separate"
-                    : " share memory, which they must not; give the output memory of its own"));
-  }
-
-  [[noreturn]] TILEWORK_RARELY_CALLED static void refuse_count(const char* function) {
-    refuse(function, "one call can name an array at most " + std::to_string(most) + " times");
+    refuse_with(function, "%s and %s %s", earlier.name, later.name,
+                go_in_step(earlier, later)
+                    ? "overlap in part; they must be the same elements or separate"
+                    : "share memory, which they must not; give the output memory of its own");
   }
 
   std::size_t count_ = 0;
