@@ -66,8 +66,22 @@ struct SumPasses {
   }
 
   T scan(Range range, const Maybe<T>& before, Range next, const T* kept = nullptr) const {
-    return job.rule.is_exclusive ? scan_sums<true>(range, before.value, next, kept)
-                                 : scan_sums<false>(range, before.value, next, kept);
+    const T* const from = packed_as<T>(job.source);
+    T* const to = packed_as<T>(job.sink.target);
+    if (from != nullptr && to != nullptr && next.begin + CpuTuning<T>::block == next.end) {
+      if (!streams) return scan_array<false>(from, to, range, before.value, next);
+      if (Job::Rule::is_exact || cpu::bytes_to_line(to) == 0) {
+        return scan_array<true>(from, to, range, before.value, next);
+      }
+    }
+    VectorSum<T> sum(before.value);
+    write_dense<chunk>(
+        job, streams, range, next, [&](std::size_t at, std::size_t count, T* results) {
+          const bool is_kept = keeps_values<Job> && kept != nullptr && computed == nullptr;
+          const T* const terms = is_kept ? kept + (at - range.begin) : values(at, count, results);
+          scan_piece(sum, terms, results, count);
+        });
+    return sum.now();
   }
 
  private:
@@ -86,46 +100,35 @@ struct SumPasses {
     }
   }
 
-  template <bool IsExclusive>
-  T scan_sums(Range range, const T& before, Range next, const T* kept) const {
-    const T* const from = packed_as<T>(job.source);
-    T* const to = packed_as<T>(job.sink.target);
-    if (from != nullptr && to != nullptr && next.begin + CpuTuning<T>::block == next.end) {
-      if (!streams) return scan_array<IsExclusive, false>(from, to, range, before, next);
-      if (Job::Rule::is_exact || cpu::bytes_to_line(to) == 0) {
-        return scan_array<IsExclusive, true>(from, to, range, before, next);
-      }
+  template <bool Streams>
+  TILEWORK_HOST_INLINE void go_on(VectorSum<T>& sum, const T* from, T* to,
+                                  std::size_t count) const {
+    if (job.rule.is_exclusive) {
+      sum.template scan<true, Streams>(from, to, count);
+    } else {
+      sum.template scan<false, Streams>(from, to, count);
     }
-    VectorSum<T> sum(before);
-    write_dense<chunk>(
-        job, streams, range, next, [&](std::size_t at, std::size_t count, T* results) {
-          const bool is_kept = keeps_values<Job> && kept != nullptr && computed == nullptr;
-          const T* const terms = is_kept ? kept + (at - range.begin) : values(at, count, results);
-          sum.template scan<IsExclusive>(terms, results, count);
-        });
-    return sum.now();
   }
 
-  template <bool IsExclusive>
-  TILEWORK_NO_INLINE static void scan_piece(VectorSum<T>& sum, const T* from, T* to,
-                                            std::size_t count) {
-    sum.template scan<IsExclusive>(from, to, count);
+  TILEWORK_NO_INLINE void scan_piece(VectorSum<T>& sum, const T* from, T* to,
+                                     std::size_t count) const {
+    go_on<false>(sum, from, to, count);
   }
 
   /// The usual whole block, with nothing between the loads and the stores but arithmetic.
-  template <bool IsExclusive, bool Streams>
-  static T scan_array(const T* from, T* to, Range range, const T& before, Range next) {
+  template <bool Streams>
+  T scan_array(const T* from, T* to, Range range, const T& before, Range next) const {
     VectorSum<T> sum(before);
     // Integers may be grouped in any way, so their registers can follow the output's lines.
     constexpr bool realigns = Streams && Job::Rule::is_exact;
     const std::size_t head = realigns ? cpu::bytes_to_line(to) / sizeof(T) : 0;
     std::size_t at = range.begin + head;
-    if (head != 0) scan_piece<IsExclusive>(sum, from + range.begin, to + range.begin, head);
+    if (head != 0) scan_piece(sum, from + range.begin, to + range.begin, head);
     for (; at + chunk <= range.end; at += chunk) {
       cpu::prefetch<cpu::Level::third>(from + next.begin + (at - range.begin), chunk * sizeof(T));
-      sum.template scan<IsExclusive, Streams>(from + at, to + at, chunk);
+      go_on<Streams>(sum, from + at, to + at, chunk);
     }
-    if (head != 0) scan_piece<IsExclusive>(sum, from + at, to + at, range.end - at);
+    if (head != 0) scan_piece(sum, from + at, to + at, range.end - at);
     return sum.now();
   }
 };
