@@ -2,8 +2,9 @@
 #pragma once
 
 #include <tilework/image/engine/plane.hpp>
-#include <tilework/image/engine/regions/columns.hpp>
 #include <tilework/image/engine/regions/cpu.hpp>
+#include <tilework/image/engine/regions/gpu.hpp>
+#include <tilework/image/engine/regions/plain.hpp>
 
 #include <cstdint>
 #include <string>
@@ -126,8 +127,10 @@ class Measurer {
     with_executor<Exec>([&]<Executor Kind>(ExecutorTag<Kind>) {
       if constexpr (Kind == Executor::cpu) {
         tally_on_cpu(call_.exec(), call_.label(), job);
+      } else if constexpr (Kind == Executor::gpu) {
+        tally_on_gpu(call_.exec(), call_.label(), job);
       } else {
-        tally_columns<Kind>(call_.exec(), call_.label(), job);
+        tally_plainly(call_.exec(), call_.label(), job);
       }
     });
     return job.tallies;

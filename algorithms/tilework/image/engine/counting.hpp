@@ -21,24 +21,14 @@ struct ValueBins {
 /// The count of bin x of channel y.
 using Counts = Surface<std::uint64_t, 1>;
 
-/// The pixels of a narrow image without gaps in longer rows, of which the last may be short.
-template <class Input>
-Input in_long_rows(Input in) {
-  constexpr int width = 4096;
-  if (in.width < width / 8 && in.row_stride == in.width * in.column_stride) {
-    in.width = width;
-    in.row_stride = width * in.column_stride;
-  }
-  return in;
-}
-
 template <class Pipeline, class Input, class Bins>
 Counts count_bins(Pipeline& pipeline, const Input& in, const Bins& bins) {
   const Counts counts =
       temporary<std::uint64_t, 1>(pipeline.scratch(), bins.count, Input::channels);
   const ArrayRows<std::uint64_t, Input::channels> by_bin{
       counts.data, std::size_t(bins.count), Input::channels, 1, std::size_t(counts.row_stride)};
-  const Input rows = in_long_rows(in);
+  Input rows = in;
+  if (rows.has_rows_to_join()) rows.join_rows(4096);
   const vec::Counting<Input, Bins, std::uint64_t> job{rows, greater(rows.width, 1), in.pixels(),
                                                       bins, by_bin};
   vec::count_bins(pipeline.exec(), "tilework::image::histogram", pipeline.scratch(), job);

@@ -64,6 +64,17 @@ struct Surface {
 
   std::size_t pixels() const { return std::size_t(width) * height; }
 
+  /// Whether the rows are so short that the fixed cost of each counts, and each goes on where the
+  /// one above it ends.
+  bool has_rows_to_join() const { return width < 512 && row_stride == width * column_stride; }
+
+  /// The pixels of such an image in rows of another length. The last may reach beyond them.
+  void join_rows(int length) {
+    height = int((pixels() + length - 1) / length);
+    width = length;
+    row_stride = length * column_stride;
+  }
+
   Footprint footprint() const {
     return footprint_at(data)
         .repeated(height, row_stride * sizeof(T))

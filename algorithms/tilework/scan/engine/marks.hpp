@@ -93,7 +93,8 @@ struct MarkByBallots {
 };
 
 struct CountBits {
-  KOKKOS_FORCEINLINE_FUNCTION std::size_t operator()(std::uint64_t mask) const {
+  template <class Word>
+  KOKKOS_FORCEINLINE_FUNCTION Word operator()(Word mask) const {
     return count_bits(mask);
   }
 };

@@ -98,18 +98,16 @@ void for_each_part(const Exec& exec, const char* label, int columns, int rows, i
 /// Makes one row of a narrow image that has no gaps, since each row has a fixed cost.
 template <class Op, class Input, class T>
 void join_narrow_rows(Stage<Op, Input>& stage, Sink<T>& sink) {
-  constexpr int narrow = 512;
   auto& in = stage.inputs.head;
   auto& out = sink.targets.head;
-  const auto has_no_gaps = [](const auto& image) {
-    return image.is_packed() && image.row_stride == std::int64_t{image.width} * image.channel_count;
+  const auto may_join = [](const auto& image) {
+    return image.is_packed() && image.has_rows_to_join() && image.pixels() <= most_extent;
   };
-  if (in.width >= narrow || in.pixels() > most_extent || in.pixels() != out.pixels() ||
-      !has_no_gaps(in) || !has_no_gaps(out)) {
-    return;
-  }
-  stage.width = in.width = out.width = sink.region.columns = static_cast<int>(in.pixels());
-  stage.height = in.height = out.height = sink.region.rows = 1;
+  if (in.pixels() == 0 || in.pixels() != out.pixels() || !may_join(in) || !may_join(out)) return;
+  stage.width = sink.region.columns = static_cast<int>(in.pixels());
+  stage.height = sink.region.rows = 1;
+  in.join_rows(stage.width);
+  out.join_rows(stage.width);
 }
 
 template <class Exec, class Node, class Output>

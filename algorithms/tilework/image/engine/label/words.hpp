@@ -4,7 +4,7 @@
 #pragma once
 
 #include <tilework/image/engine/label/job.hpp>
-#include <tilework/scan/engine/run.hpp>
+#include <tilework/scan/engine/marks.hpp>
 
 namespace tilework::image::detail {
 
@@ -116,19 +116,14 @@ WordSets word_sets(Memory& memory, std::uint32_t across, int height, bool joins_
   return {{take(1), across, joins_diagonals}, {take(word_runs), words}, take(1), take(1)};
 }
 
-struct CountRoots {
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(std::uint32_t roots) const {
-    return count_bits(roots);
-  }
-};
-
 template <class Exec>
 void count_roots(Call<Exec>& call, const WordSets& sets) {
   const std::size_t words = sets.words();
-  scan::run(call, scan::prefix_job(
-                      words, mapped(CountRoots{}, Array<const std::uint32_t>{sets.roots, words}),
-                      scan::PrefixRule<std::uint32_t, Plus>{{}, {}, false},
-                      Array<std::uint32_t>{sets.roots_so_far, words}));
+  scan::run(call,
+            scan::prefix_job(
+                words, mapped(scan::CountBits{}, Array<const std::uint32_t>{sets.roots, words}),
+                scan::PrefixRule<std::uint32_t, Plus>{{}, {}, false},
+                Array<std::uint32_t>{sets.roots_so_far, words}));
 }
 
 /// The foreground in word `x` of row `y`, which may lie outside.
