@@ -2,7 +2,8 @@ tilework_add_workloads(image SOURCES tilework.cpp loops.cpp references.cpp objec
 
 include(${PROJECT_SOURCE_DIR}/cmake/opencv.cmake)
 if(TARGET tilework_opencv)
-  tilework_add_workloads(image_opencv SOURCES opencv.cpp objects_opencv.cpp LIBRARIES tilework_opencv)
+  tilework_add_workloads(image_opencv SOURCES opencv.cpp objects_opencv.cpp opencv_settings.cpp
+    LIBRARIES tilework_opencv tilework::io)
 endif()
 
 # NPP may be installed apart from the CUDA toolkit.

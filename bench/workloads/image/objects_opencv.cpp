@@ -1,6 +1,6 @@
 // OpenCV's labelling, measurements and Otsu's threshold as peers.
-#include <chrono>
 #include <memory>
+#include <vector>
 
 #include "objects.hpp"
 #include "opencv.hpp"
@@ -11,21 +11,11 @@ namespace {
 /// Times `call(in, out, algorithm)` with the one of OpenCV's algorithms that is fastest here.
 template <class Problem, class Call>
 Prepared with_fastest_algorithm(Problem& p, Call call, const std::function<std::string()>& check) {
-  using Clock = std::chrono::steady_clock;
-  Prepared fastest;
-  auto least = Clock::duration::max();
+  std::vector<OpenCvCall> calls;
   for (const int algorithm : {cv::CCL_BOLELLI, cv::CCL_GRANA, cv::CCL_WU}) {
-    const Prepared candidate = on_mats(
-        p, [=](cv::Mat& in, cv::Mat& out) { call(in, out, algorithm); }, check);
-    for (int trial = 0; trial < 3; ++trial) {
-      const auto start = Clock::now();
-      candidate.run();
-      const auto time = Clock::now() - start;
-      if (time < least) fastest = candidate;
-      least = std::min(least, time);
-    }
+    calls.push_back(bound_to_mats(p, [=](cv::Mat& in, cv::Mat& out) { call(in, out, algorithm); }));
   }
-  return fastest;
+  return {.run = fastest_in_opencv(calls, p.given.threads), .check = check};
 }
 
 // OpenCV counts the background as a component.

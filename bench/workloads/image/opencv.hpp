@@ -1,9 +1,10 @@
-// What OpenCV's peers share: their registration, their threads, and a problem's images as Mats.
+// What OpenCV's peers share: their registration, and a problem's images as Mats.
 #pragma once
 
 #include <deque>
 #include <opencv2/imgproc.hpp>
 
+#include "opencv_settings.hpp"
 #include "problems.hpp"
 
 namespace tilework::bench::images {
@@ -13,12 +14,6 @@ inline const char* with_opencv_version(const char* call) {
   static std::deque<std::string> texts;
   const std::string ipp = cv::ipp::useIPP() ? " with IPP" : "";
   return texts.emplace_back(call + (" (OpenCV " + cv::getVersionString() + ipp + ")")).c_str();
-}
-
-inline bool opencv_uses_openmp() {
-  const std::string& build = cv::getBuildInformation();
-  const std::size_t line = build.find("Parallel framework:");
-  return build.find("OpenMP", line) < build.find('\n', line);
 }
 
 /// Adds the peer "opencv" to a workload. An OpenCV on OpenMP shares Kokkos' threads, which would
@@ -38,12 +33,16 @@ cv::Mat mat_of(const Frame<Exec, P>& frame) {
                  frame.pitch());
 }
 
-/// Times `call(in, out)`, which writes into the problem's own output, on as many threads as ours.
+/// `call(in, out)` on the problem's own images.
+template <class Problem, class Call>
+OpenCvCall bound_to_mats(Problem& p, Call call) {
+  return [call, in = mat_of(p.in), out = mat_of(p.out)]() mutable { call(in, out); };
+}
+
+/// Times `call(in, out)` on as many threads as ours.
 template <class Problem, class Call>
 Prepared on_mats(Problem& p, Call call, const std::function<std::string()>& check = nullptr) {
-  cv::setNumThreads(p.given.threads);
-  return {.run = [call, in = mat_of(p.in), out = mat_of(p.out)]() mutable { call(in, out); },
-          .check = check};
+  return {.run = fastest_in_opencv({bound_to_mats(p, call)}, p.given.threads), .check = check};
 }
 
 }  // namespace tilework::bench::images
