@@ -49,6 +49,58 @@ TEST(CpuSorts, SpreadFloatsByValueAtAnyScale) {
   }
 }
 
+/// One key in `period` is rare, and the others take a few values.
+template <class Key>
+std::vector<Key> mostly_common_keys(std::size_t size, std::size_t period, std::size_t values) {
+  auto keys = skewed_keys<Key>(Skew::uniform, size);
+  const auto common = skewed_keys<Key>(Skew::uniform, values, 2);
+  for (std::size_t i = 1; i < size; ++i) {
+    if (i % period != 0) keys[i] = common[i * i / 7 % values];
+  }
+  return keys;
+}
+
+TEST(CpuSorts, SetCommonKeysAside) {
+  for (const std::size_t size : {SortTuning::least_with_common_keys + 1, std::size_t{20011}}) {
+    for (const std::size_t period : {2, 10, 30000}) {
+      expect_stable_sort<TunedHost, void>(mostly_common_keys<int>(size, period, 1), false);
+      expect_stable_sort<TunedHost, void>(mostly_common_keys<std::int16_t>(size, period, 9), true);
+      expect_stable_sort<TunedHost, void>(mostly_common_keys<double>(size, period, 40), true);
+    }
+  }
+  expect_stable_sort<TunedHost, void>(mostly_common_keys<int>(600011, 4, 5000), false);
+}
+
+TEST(CpuSorts, KeepCommonZerosInOrder) {
+  for (const std::size_t period : {3, 19000, 30000}) {
+    auto keys = skewed_keys<float>(Skew::normal, 20011);
+    for (std::size_t i = 1; i < keys.size(); ++i) {
+      if (i % 8 != 1) keys[i] = i % period == 0 ? -0.0F : float(i % 2);
+    }
+    expect_stable_sort<TunedHost, void>(keys, period == 3);
+  }
+}
+
+TEST(CpuSorts, SpreadIntegersByTheirLogarithm) {
+  for (const std::size_t size : {std::size_t{999}, SortTuning::largest_leaf + 1}) {
+    auto keys = skewed_keys<std::int64_t>(Skew::uniform, size);
+    for (std::size_t i = 0; i < size; ++i) keys[i] = std::abs(keys[i] >> (20 + i % 41)) - 1000;
+    keys[size / 2] = INT64_MAX;
+    keys[size / 3] = INT64_MIN;
+    for (const bool is_descending : {false, true}) {
+      expect_stable_sort<TunedHost, void>(keys, is_descending);
+      expect_stable_sort<TunedHost, int>(std::vector<int>(keys.begin(), keys.end()), is_descending);
+      std::replace(keys.begin(), keys.end(), INT64_MIN, std::int64_t{0});
+    }
+  }
+}
+
+TEST(CpuSorts, EvenOutTheLargestLeaf) {
+  // A segment is sorted by one thread.
+  const auto keys = skewed_keys<int>(Skew::normal, 2 * SortTuning::largest_leaf);
+  expect_stable_sort<TunedHost, int, true>(keys, false, {0, keys.size() / 2, keys.size()});
+}
+
 TEST(CpuSorts, BreakTiesInTheLeadingBits) {
   auto keys = skewed_keys<std::int64_t>(Skew::uniform, 3000);
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = keys[i / 3 * 3] ^ std::int64_t(i * 7 % 5);

@@ -119,7 +119,6 @@ class Digits {
       : low_(range.low),
         high_(range.high),
         shift_(std::countl_zero(Wide{range.span()})),
-
         scale_(range.span() < most
                    ? std::bit_floor(std::uint32_t(range.span())) * 2
                    : (std::uint32_t(most) << coarse_bits) / (coarse(position(high_)) + 1)) {}
@@ -159,7 +158,6 @@ class Digits {
   Bits low_;
   Bits high_;
   int shift_;
-
   std::uint32_t scale_;
 };
 

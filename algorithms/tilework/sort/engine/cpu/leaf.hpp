@@ -4,7 +4,7 @@
 // pairs are gathered in the order of the words, and the few that tie in those bits are put right.
 #pragma once
 
-#include <tilework/sort/engine/cpu/floats.hpp>
+#include <tilework/sort/engine/cpu/spreads.hpp>
 #include <tilework/sort/engine/cpu/words.hpp>
 #include <tilework/sort/engine/job.hpp>
 
@@ -141,7 +141,16 @@ class LeafSorter {
         buckets[i] = digits.bucket(digits.position(spread.bits(key)));
       }
       if (others == 0) {
-        const std::size_t count = sorter_.sort(size, digits.count(), runs, wanted);
+        sorter_.count(size, digits.count());
+        if (sorter_.is_crowded(size)) {
+          std::uint32_t* const fractions = sorter_.spare_words();
+          TILEWORK_INDEPENDENT_ITERATIONS
+          for (std::size_t i = 0; i < size; ++i) {
+            fractions[i] = digits.fraction(digits.position(spread.bits(from.keys[i])));
+          }
+          sorter_.even_out(size, fractions, 0);
+        }
+        const std::size_t count = sorter_.sort(size, runs, wanted);
         for (std::size_t i = 0; i < size; ++i) home.keys[i] = order.key(words[i]);
         return count;
       }
@@ -153,7 +162,10 @@ class LeafSorter {
       words[i] = (digits.fraction(position) & ~index_mask) | i;
       buckets[i] = digits.bucket(position);
     }
-    const std::size_t count = sorter_.sort(size, digits.count(), runs, wanted);
+    sorter_.count(size, digits.count());
+    const bool is_crowded = sorter_.is_crowded(size);
+    if (is_crowded) sorter_.even_out(size, words, index_mask);
+    const std::size_t count = sorter_.sort(size, runs, wanted);
     if (from.keys == home.keys) {
       copy_pairs(home, spare, size);
       from = spare;
@@ -165,7 +177,7 @@ class LeafSorter {
       home.keys[i] = from.keys[index];
       if constexpr (has_values) home.values[i] = from.values[index];
     }
-    if (!std::is_same_v<Spread, Order> || digits.may_tie(index_mask)) {
+    if (!std::is_same_v<Spread, Order> || is_crowded || digits.may_tie(index_mask)) {
       for (std::size_t run = 0; run <= count; ++run) {
         break_ties(order, home, run == 0 ? 0 : runs[run - 1].end,
                    run < count ? runs[run].begin : size);

@@ -14,7 +14,40 @@
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::detail::sorting::on_cpu {
 
-/// `spread` is an order of the keys, whose bits `digits` divides.
+/// Finds the buckets of many keys. It hides how, so that the loops that move pairs are compiled
+/// once.
+template <class Key>
+class Classifier {
+ public:
+  /// `spread` is an order of the keys, whose bits `digits` divides. Both must outlive this.
+  template <class Spread>
+  Classifier(const Spread& spread, const DigitsOf<Spread>& digits)
+      : spread_(&spread), digits_(&digits), count_(digits.count()), find_(find_by<Spread>) {}
+
+  std::size_t count() const { return count_; }
+
+  TILEWORK_HOST_INLINE void find(const Key* keys, std::size_t size, std::uint32_t* buckets) const {
+    find_(*this, keys, size, buckets);
+  }
+
+ private:
+  template <class Spread>
+  TILEWORK_ROW_LOOP static void find_by(const Classifier& self, const Key* keys, std::size_t size,
+                                        std::uint32_t* buckets) {
+    const auto spread = *static_cast<const Spread*>(self.spread_);
+    const auto digits = *static_cast<const DigitsOf<Spread>*>(self.digits_);
+    TILEWORK_INDEPENDENT_ITERATIONS
+    for (std::size_t i = 0; i < size; ++i) {
+      buckets[i] = digits.bucket(digits.position(digits.clamped(spread.bits(keys[i]))));
+    }
+  }
+
+  const void* spread_;
+  const void* digits_;
+  std::size_t count_;
+  void (*find_)(const Classifier&, const Key*, std::size_t, std::uint32_t*);
+};
+
 template <class Key, class Value>
 class Scatterer {
   using Data = Pairs<Key, Value>;
@@ -26,19 +59,34 @@ class Scatterer {
   static constexpr std::size_t batch = has_values ? 32 : 256 / sizeof(Key);
 
  public:
-  template <class Spread>
-  TILEWORK_ROW_LOOP static void count(const Spread spread, const DigitsOf<Spread>& digits,
-                                      const Key* keys, Range own, std::size_t* counts) {
-    std::fill_n(counts, digits.count(), 0);
-    for_each_key(spread, digits, keys, own, counts, [](std::size_t, std::size_t, std::size_t) {});
+  /// `counts` has room for the most buckets.
+  TILEWORK_ROW_LOOP static void count(const Classifier<Key>& classifier, const Key* keys, Range own,
+                                      std::size_t* counts) {
+    // An increment waits for the last of its counter, so neighbours count in different sets.
+    constexpr std::size_t most_sets = 4;
+    const std::size_t count = classifier.count();
+    const std::size_t sets =
+        std::clamp<std::size_t>(std::min(most_buckets, own.size() / 16) / count, 1, most_sets);
+    std::fill_n(counts, sets * count, 0);
+    std::size_t* set_of[most_sets];
+    for (std::size_t k = 0; k < most_sets; ++k) set_of[k] = counts + k % sets * count;
+    for_each_block(classifier, keys, own, [&](Range range, const std::uint32_t* buckets) {
+      std::size_t i = 0;
+      for (; i + most_sets <= range.size(); i += most_sets) {
+        TILEWORK_UNROLL_TAPS
+        for (std::size_t k = 0; k < most_sets; ++k) ++set_of[k][buckets[i + k]];
+      }
+      for (; i < range.size(); ++i) ++counts[buckets[i]];
+    });
+    for (std::size_t set = 1; set < sets; ++set) {
+      for (std::size_t b = 0; b < count; ++b) counts[b] += counts[set * count + b];
+    }
   }
 
   /// `places` says where this thread's first pair of each bucket goes.
-  template <class Spread>
-  TILEWORK_ROW_LOOP static void scatter(const Spread spread, const DigitsOf<Spread>& digits,
-                                        const Data from, Range own, const Data to,
-                                        std::size_t* places) {
-    for_each_key(spread, digits, from.keys, own, places,
+  TILEWORK_ROW_LOOP static void scatter(const Classifier<Key>& classifier, const Data from,
+                                        Range own, const Data to, std::size_t* places) {
+    for_each_key(classifier, from.keys, own, places,
                  [&](std::size_t i, std::size_t, std::size_t place) {
                    put(to.keys + place, from.keys[i]);
                    if constexpr (has_values) put(to.values + place, from.values[i]);
@@ -46,12 +94,11 @@ class Scatterer {
   }
 
   /// The same past the cache, through a small buffer for each bucket.
-  template <class Spread>
-  TILEWORK_ROW_LOOP void stream(const Spread spread, const DigitsOf<Spread>& digits,
-                                const Data from, Range own, const Data to, std::size_t* places) {
-    std::copy_n(places, digits.count(), firsts_);
+  TILEWORK_ROW_LOOP void stream(const Classifier<Key>& classifier, const Data from, Range own,
+                                const Data to, std::size_t* places) {
+    std::copy_n(places, classifier.count(), firsts_);
     const bool prefetches = cpu::wants_stores_prefetched();
-    for_each_key(spread, digits, from.keys, own, places,
+    for_each_key(classifier, from.keys, own, places,
                  [&](std::size_t i, std::size_t bucket, std::size_t place) {
                    if (prefetches) {
                      cpu::prefetch<cpu::Level::first>(&keys_[bucket][place % batch]);
@@ -64,29 +111,37 @@ class Scatterer {
                      send_batch(bucket, to, place + 1);
                    }
                  });
-    for (std::size_t bucket = 0; bucket < digits.count(); ++bucket) {
+    for (std::size_t bucket = 0; bucket < classifier.count(); ++bucket) {
       send(bucket, to, {std::max(firsts_[bucket], places[bucket] / batch * batch), places[bucket]});
     }
     cpu::finish_streaming();
   }
 
  private:
-  /// Calls `visit(i, bucket, places[bucket]++)` for each key.
-  template <class Spread, class Visit>
-  TILEWORK_HOST_INLINE static void for_each_key(const Spread spread, const DigitsOf<Spread> digits,
-                                                const Key* keys, Range own, std::size_t* places,
-                                                const Visit& visit) {
+  /// Calls `visit(range, buckets)` for each block of keys.
+  template <class Visit>
+  TILEWORK_HOST_INLINE static void for_each_block(const Classifier<Key>& classifier,
+                                                  const Key* keys, Range own, const Visit& visit) {
     std::uint32_t buckets[block];
     for (std::size_t first = own.begin; first < own.end; first += block) {
-      const std::size_t size = std::min(block, own.end - first);
+      const Range range{first, std::min(first + block, own.end)};
       cpu::prefetch(keys + first + 2 * block, block * sizeof(Key));
-      for (std::size_t i = 0; i < size; ++i) {
-        buckets[i] = digits.bucket(digits.position(digits.clamped(spread.bits(keys[first + i]))));
-      }
-
-      TILEWORK_UNROLL_IN_PART
-      for (std::size_t i = 0; i < size; ++i) visit(first + i, buckets[i], places[buckets[i]]++);
+      classifier.find(keys + first, range.size(), buckets);
+      visit(range, buckets);
     }
+  }
+
+  /// Calls `visit(i, bucket, places[bucket]++)` for each key.
+  template <class Visit>
+  TILEWORK_HOST_INLINE static void for_each_key(const Classifier<Key>& classifier, const Key* keys,
+                                                Range own, std::size_t* places,
+                                                const Visit& visit) {
+    for_each_block(classifier, keys, own, [&](Range range, const std::uint32_t* buckets) {
+      const std::size_t size = range.size();
+      TILEWORK_UNROLL_IN_PART
+      for (std::size_t i = 0; i < size; ++i)
+        visit(range.begin + i, buckets[i], places[buckets[i]]++);
+    });
   }
 
   /// No core foresees so many streams of stores, so each asks for its next cache line.

@@ -2,6 +2,7 @@
 // each bucket is a leaf. Threads share the large splits, and take the other buckets one by one.
 #pragma once
 
+#include <tilework/sort/engine/cpu/common_keys.hpp>
 #include <tilework/sort/engine/cpu/crew.hpp>
 #include <tilework/sort/engine/cpu/leaf.hpp>
 #include <tilework/sort/engine/cpu/scatter.hpp>
@@ -21,6 +22,7 @@ class Splitter {
   using Data = Pairs<Key, Value>;
   using Leaf = LeafSorter<Key, Value>;
   using Scatter = Scatterer<Key, Value>;
+  using Common = CommonKeys<Key>;
   using Tuning = CpuTuning;
   static constexpr std::size_t pair_bytes = sizeof(Key) + (Data::has_values ? sizeof(Value) : 0);
 
@@ -31,6 +33,8 @@ class Splitter {
       Leaf leaf;
       Scatter scatter;
     };
+    std::conditional_t<Data::has_values, char, Common> common;
+    std::conditional_t<Data::has_values, char, typename Common::Tally> tally;
     std::size_t counts[Tuning::most_buckets];
     Survey<Key> survey;
   };
@@ -40,6 +44,7 @@ class Splitter {
     Range range;
     bool is_home = true;
     int splits = 0;
+    bool has_all_keys = true;  ///< None have been split off, or set aside.
   };
 
   Order order;
@@ -71,11 +76,13 @@ class Splitter {
     // A sample can mislead again and again, and a survey cannot.
     const bool is_sampled = !is_leaf && part.splits < 2;
     const auto guess = is_sampled ? sample(order, from.keys, size) : Survey<Key>{0, 0, true};
-    if (!guess.is_sorted && !is_narrow(guess, size)) return split_by_guess(crew, part, guess);
-
-    const Survey<Key> range = survey_by(crew, from.keys, size);
+    const bool is_guess_enough = !guess.is_sorted && !is_narrow(guess, size);
+    const Survey<Key> range = is_guess_enough ? guess : survey_by(crew, from.keys, size);
     if (range.is_sorted) return bring_home(crew, part);
     if (is_narrow(range, size)) return sort_by_counting(crew, part, range);
+    if constexpr (!Data::has_values && (sizeof(Key) > 1)) {
+      if (part.has_all_keys && sort_around_common_keys(crew, part.range)) return;
+    }
     if (is_leaf) return leaf.sort(order, places, range);
     guess.is_sorted ? split(crew, part, order, range) : split_by_guess(crew, part, guess);
   }
@@ -114,16 +121,15 @@ class Splitter {
   TILEWORK_NO_INLINE void sort_by_counting(const Crew& crew, const Part& part,
                                            const Survey<Key>& range) const {
     const Digits<Key> digits(range, Tuning::most_buckets);
-    count(crew, part, order, digits);
+    const Classifier<Key> classifier(order, digits);
+    count(crew, part, classifier);
     if constexpr (!Data::has_values && !Order::is_floating) {
       // Equal integers cannot be told apart, so they need not be moved.
       crew.each([&](int member) {
-        std::size_t places[Tuning::most_buckets];
-        find_places(crew, member, part.range.begin, digits.count(), places);
-        const std::size_t* const counts = workspaces[crew.first + member].counts;
-        for (std::size_t b = 0; b <= range.span(); ++b) {
-          std::fill_n(home.keys + places[b], counts[b], order.key(range.low + b));
-        }
+        std::size_t starts[Tuning::most_buckets + 1];
+        find_places(crew, 0, part.range.begin, range.span() + 1, starts);
+        starts[range.span() + 1] = part.range.end;
+        write_runs(part.range.share(member, crew.size), range, starts);
       });
     } else {
       if (part.range.size() <= Tuning::largest_leaf) {
@@ -132,9 +138,72 @@ class Splitter {
         cpu::prefetch(to.keys, part.range.size() * sizeof(Key));
         if constexpr (Data::has_values) cpu::prefetch(to.values, part.range.size() * sizeof(Value));
       }
-      distribute(crew, part, order, digits, nullptr);
+      distribute(crew, part, classifier, nullptr);
       bring_home(crew, {part.range, !part.is_home});
     }
+  }
+
+  /// Writes the places `own` of a run of each key in the range.
+  TILEWORK_ROW_LOOP void write_runs(Range own, const Survey<Key> range,
+                                    const std::size_t* starts) const {
+    // A short run is written at a fixed length, which needs no branch. The next covers its excess.
+    constexpr std::size_t short_run = cpu::line_bytes / sizeof(Key);
+    Key* const keys = home.keys;
+    for (std::size_t b = 0, at = own.begin; at < own.end; ++b) {
+      const std::size_t end = std::clamp(starts[b + 1], at, own.end);
+      const Key key = order.key(range.low + b);
+      if (end <= at + short_run && at + short_run <= own.end) {
+        std::fill_n(keys + at, short_run, key);
+      } else {
+        std::fill(keys + at, keys + end, key);
+      }
+      at = end;
+    }
+  }
+
+  /// Returns false, with the keys as they were, unless many are common.
+  TILEWORK_NO_INLINE bool sort_around_common_keys(const Crew& crew, Range range) const {
+    Workspace* const own = workspaces + crew.first;
+    Common& common = own->common;
+    if (!common.choose(order, home.keys + range.begin, range.size())) return false;
+    std::atomic<bool> has_parted_zeros = false;
+    crew.each([&](int member) {
+      auto& tally = own[member].tally;
+      common.separate(home.keys, range.share(member, crew.size), spare.keys, tally);
+      if (Order::is_floating && common.has_parted_zeros(spare.keys, tally.rare)) {
+        has_parted_zeros = true;
+      }
+    });
+    if (has_parted_zeros) return false;
+
+    // The rare keys are sorted into the spare array. Those of several members first come together.
+    const auto end_of_rare = [&](int members) {
+      std::size_t end = range.begin;
+      for (int member = 0; member < members; ++member) end += own[member].tally.rare.size();
+      return end;
+    };
+    const Range rare{range.begin, end_of_rare(crew.size)};
+    if (crew.size > 1) {
+      crew.each([&](int member) {
+        const Range found = own[member].tally.rare;
+        copy_pairs(after(spare, found.begin), after(home, end_of_rare(member)), found.size());
+      });
+    }
+    Splitter{order, spare, home, workspaces}.sort(crew, {rare, crew.size == 1, 0, false});
+    Splitter{order, {common.list, nullptr}, {common.spare, nullptr}, workspaces}.sort(
+        crew.member(0), {{0, common.count}, true, 0, false});
+
+    common.add_up(
+        crew.size, [&](int member) -> auto& { return own[member].tally; });
+    crew.each([&](int member) {
+      common.find_places(order, Range{0, common.count}.share(member, crew.size),
+                         spare.keys + rare.begin, rare.size());
+    });
+    crew.each([&](int member) {
+      common.merge(spare.keys + rare.begin, home.keys + range.begin,
+                   Range{0, range.size()}.share(member, crew.size));
+    });
+    return true;
   }
 
   void split_by_guess(const Crew& crew, const Part& part, const Survey<Key>& guess) const {
@@ -144,24 +213,25 @@ class Splitter {
   }
 
   template <class Spread>
-  TILEWORK_NO_INLINE void split(const Crew& crew, const Part& part, const Spread& spread,
-                                const Survey<typename Spread::Bits>& range) const {
+  void split(const Crew& crew, const Part& part, const Spread& spread,
+             const Survey<typename Spread::Bits>& range) const {
     const std::size_t size = part.range.size();
     const std::size_t leaf = streams(crew, part) ? Tuning::streamed_leaf : Tuning::wanted_leaf;
     const std::size_t wanted = is_narrow(range, size) ? size : size / leaf;
     const DigitsOf<Spread> digits(range,
                                   std::clamp(wanted, Tuning::fewest_buckets, Tuning::most_buckets));
-    std::size_t starts[Tuning::most_buckets + 1];
-    count(crew, part, spread, digits);
-    distribute(crew, part, spread, digits, starts);
-    starts[digits.count()] = part.range.end;
-    sort_buckets(crew, part, starts, digits.count());
+    sort_buckets(crew, part, {spread, digits});
   }
 
   TILEWORK_NO_INLINE void sort_buckets(const Crew& crew, const Part& part,
-                                       const std::size_t* starts, std::size_t buckets) const {
+                                       const Classifier<Key>& classifier) const {
+    const std::size_t buckets = classifier.count();
+    std::size_t starts[Tuning::most_buckets + 1];
+    count(crew, part, classifier);
+    distribute(crew, part, classifier, starts);
+    starts[buckets] = part.range.end;
     const auto bucket = [&](std::size_t number) {
-      return Part{{starts[number], starts[number + 1]}, !part.is_home, part.splits + 1};
+      return Part{{starts[number], starts[number + 1]}, !part.is_home, part.splits + 1, false};
     };
     const std::size_t most =
         std::max(crew.most_for_one(part.range.size()), 2 * part.range.size() / buckets);
@@ -180,32 +250,29 @@ class Splitter {
     }
   }
 
-  template <class Spread>
-  void count(const Crew& crew, const Part& part, const Spread& spread,
-             const DigitsOf<Spread>& digits) const {
+  void count(const Crew& crew, const Part& part, const Classifier<Key>& classifier) const {
     crew.each([&](int member) {
-      Scatter::count(spread, digits, source(part).keys, part.range.share(member, crew.size),
+      Scatter::count(classifier, source(part).keys, part.range.share(member, crew.size),
                      workspaces[crew.first + member].counts);
     });
   }
 
   /// Moves a part that has been counted to the other arrays. `starts`, unless it is null, gets the
   /// start of each bucket.
-  template <class Spread>
-  void distribute(const Crew& crew, const Part& part, const Spread& spread,
-                  const DigitsOf<Spread>& digits, std::size_t* starts) const {
+  void distribute(const Crew& crew, const Part& part, const Classifier<Key>& classifier,
+                  std::size_t* starts) const {
     const Data from = source(part);
     const Data to = part.is_home ? spare : home;
-    const std::size_t buckets = digits.count();
+    const std::size_t buckets = classifier.count();
     crew.each([&](int member) {
       std::size_t places[Tuning::most_buckets];
       find_places(crew, member, part.range.begin, buckets, places);
       if (member == 0 && starts != nullptr) std::copy_n(places, buckets, starts);
       const Range share = part.range.share(member, crew.size);
       if (streams(crew, part)) {
-        workspaces[crew.first + member].scatter.stream(spread, digits, from, share, to, places);
+        workspaces[crew.first + member].scatter.stream(classifier, from, share, to, places);
       } else {
-        Scatter::scatter(spread, digits, from, share, to, places);
+        Scatter::scatter(classifier, from, share, to, places);
       }
     });
   }

@@ -23,6 +23,10 @@ struct CpuTuning {
   /// It then makes fewer buckets, so that the lines that wait for them stay in the cache.
   static constexpr std::size_t streamed_leaf = 1 << 14;
 
+  /// Without values, up to so many keys that repeat often are only counted.
+  static constexpr std::size_t most_common_keys = 4096;
+  static constexpr std::size_t least_with_common_keys = 1024;
+
   /// Scattered bin numbers are counted in one step if either of these is not passed.
   static constexpr std::size_t most_counted_keys = 1 << 22;
   static constexpr std::size_t most_counted_bins = 1 << 14;

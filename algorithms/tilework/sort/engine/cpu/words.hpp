@@ -1,11 +1,13 @@
 // Sorts 32-bit words by a bucket for each, and then by themselves. All leaves come down to this.
 #pragma once
 
+#include <tilework/core/operators.hpp>
 #include <tilework/core/workers.hpp>
 #include <tilework/sort/engine/cpu/network.hpp>
 #include <tilework/sort/engine/cpu/tuning.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -35,7 +37,8 @@ class WordSorter {
   static constexpr std::size_t longest = RunNetwork::longest;
   static constexpr std::size_t lanes = RunNetwork::lanes;
 
-  static constexpr std::size_t most_buckets = 8000;
+  static constexpr std::size_t mean_run = CpuTuning::mean_run;
+  static constexpr std::size_t most_buckets = most / mean_run;
 
  public:
   struct Run {
@@ -47,18 +50,75 @@ class WordSorter {
 
   /// The buckets that suit this many words.
   static std::size_t buckets_for(std::size_t size) {
-    return std::min(divide_up(size, 8 * CpuTuning::mean_run) * 8, most_buckets);
+    return std::min(divide_up(size, 8 * mean_run) * 8, std::size_t{8000});
   }
 
   alignas(cpu::line_bytes) std::uint32_t words[most + longest];
   alignas(cpu::line_bytes) std::uint16_t buckets[most];
 
+  /// Counts the words in each of that many buckets, which all that follows needs.
+  TILEWORK_ROW_LOOP void count(std::size_t size, std::size_t bucket_count) {
+    bucket_count_ = divide_up(bucket_count, lanes) * lanes;
+    std::fill_n(starts_, bucket_count_ + 1, 0);
+    std::uint32_t* const counts = starts_ + 1;
+    TILEWORK_UNROLL_IN_PART
+    for (std::size_t i = 0; i < size; ++i) ++counts[buckets[i]];
+  }
+
+  /// Whether many words lie in stretches of long buckets. A long one by itself has equal keys, as a
+  /// rule, which nothing would spread.
+  TILEWORK_ROW_LOOP bool is_crowded(std::size_t size) const {
+    const std::uint32_t* const counts = starts_ + 1;
+    std::uint32_t crowded = 0;
+    for (std::size_t b = 0, end = bucket_count_ - 2; b < end; ++b) {
+      const std::uint32_t least = lesser(lesser(counts[b], counts[b + 1]), counts[b + 2]);
+      crowded += least > 3 * longest / 4 ? least : 0;
+    }
+    return crowded > size / 5;
+  }
+
+  /// Makes new buckets of about equal length, from an estimate of each word's rank: the start of
+  /// its bucket, and its fraction of the bucket's length. `fractions` become those of the new
+  /// buckets, but for the bits in `index_mask`.
+  TILEWORK_ROW_LOOP void even_out(std::size_t size, std::uint32_t* fractions,
+                                  std::uint32_t index_mask) {
+    constexpr int rank_bits = 15;  // Behind the point.
+    constexpr int bucket_bits = rank_bits + std::countr_zero(mean_run);
+    // Each has its start in the upper half, and its length in the lower.
+    std::uint32_t* const extents = starts_ + 1;
+    std::uint32_t sum = 0;
+    for (std::size_t b = 0; b < bucket_count_; ++b) {
+      sum += std::exchange(extents[b], sum << 16 | extents[b]);
+    }
+    constexpr std::size_t block = 256;
+    for (std::size_t first = 0; first < size; first += block) {
+      const std::size_t length = std::min(block, size - first);
+      std::uint32_t found[block];
+      TILEWORK_UNROLL_IN_PART
+      for (std::size_t k = 0; k < length; ++k) {
+        keep_iterations_apart();
+        found[k] = extents[buckets[first + k]];
+      }
+      TILEWORK_INDEPENDENT_ITERATIONS
+      for (std::size_t k = 0; k < length; ++k) {
+        std::uint32_t& fraction = fractions[first + k];
+        const std::uint32_t part = lesser(fraction >> (31 - rank_bits), (1U << rank_bits) - 1);
+        const std::uint32_t rank = (found[k] >> 16 << rank_bits) + part * (found[k] & 0xffff);
+        buckets[first + k] = rank >> bucket_bits;
+        fraction = (rank << (32 - bucket_bits) & ~index_mask) | (fraction & index_mask);
+      }
+    }
+    count(size, divide_up(size, mean_run));
+  }
+
+  /// Memory for as many fractions as words, which `sort` overwrites.
+  std::uint32_t* spare_words() { return scattered_; }
+
   /// Sorts `words`, but for the buckets that are too long for the network. Those keep their order,
   /// and are listed in `long_runs`. Returns their number.
-  TILEWORK_ROW_LOOP std::size_t sort(std::size_t size, std::size_t bucket_count, Run* long_runs,
-                                     const Wanted (&wanted)[4]) {
-    const std::size_t batches = divide_up(bucket_count, lanes);
-    scatter(size, batches * lanes);
+  TILEWORK_ROW_LOOP std::size_t sort(std::size_t size, Run* long_runs, const Wanted (&wanted)[4]) {
+    const std::size_t batches = bucket_count_ / lanes;
+    scatter(size);
     std::size_t found = 0;
     Wanted rest[4];
     for (int k = 0; k < 4; ++k) rest[k] = wanted[k].in_steps(batches);
@@ -88,15 +148,12 @@ class WordSorter {
     return any != 0;
   }
 
-  /// Each bucket's cursor ends where the next bucket starts, which is its place in `starts_`.
-  TILEWORK_HOST_INLINE void scatter(std::size_t size, std::size_t bucket_count) {
-    std::fill_n(starts_, bucket_count + 1, 0);
+  /// Each bucket's count becomes its cursor, which ends where the next bucket starts.
+  TILEWORK_HOST_INLINE void scatter(std::size_t size) {
     std::uint32_t* const cursors = starts_ + 1;
-    TILEWORK_UNROLL_IN_PART
-    for (std::size_t i = 0; i < size; ++i) ++cursors[buckets[i]];
     std::uint32_t sum = 0;
     TILEWORK_UNROLL_IN_PART
-    for (std::size_t b = 0; b < bucket_count; ++b) sum += std::exchange(cursors[b], sum);
+    for (std::size_t b = 0; b < bucket_count_; ++b) sum += std::exchange(cursors[b], sum);
     cpu::wants_stores_prefetched() ? place<true>(size, cursors) : place<false>(size, cursors);
   }
 
@@ -112,6 +169,7 @@ class WordSorter {
 
   alignas(cpu::line_bytes) std::uint32_t scattered_[most + longest];
   alignas(cpu::line_bytes) std::uint32_t starts_[most_buckets + 1];
+  std::size_t bucket_count_;
 };
 
 }  // namespace tilework::detail::sorting::on_cpu
