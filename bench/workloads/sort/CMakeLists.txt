@@ -1,5 +1,5 @@
 tilework_add_workloads(sort
-  SOURCES tilework.cpp comparator.cpp inputs.cpp checks.cpp std.cpp bin_sort.cpp)
+  SOURCES tilework.cpp comparator.cpp lookups.cpp inputs.cpp checks.cpp std.cpp bin_sort.cpp)
 
 if(Kokkos_VERSION VERSION_GREATER_EQUAL 4.3)
   tilework_add_workloads(sort_kokkos SOURCES kokkos_sort.cpp)
