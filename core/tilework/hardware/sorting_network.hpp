@@ -1,4 +1,4 @@
-// Batcher's odd-even merge sort, on each lane of a CPU's vectors at once.
+// Batcher's odd-even merge sort: its comparisons, and their use on each lane of a CPU's vectors.
 #pragma once
 
 #include <tilework/hardware/simd.hpp>
@@ -6,18 +6,17 @@
 #include <cstddef>
 #include <utility>
 
-TILEWORK_BEGIN_CPU_CODE
-namespace tilework::detail::cpu {
+namespace tilework::detail {
 
-/// The pairs that are put in order, one after another.
-template <int Size>
+/// The pairs that are put in order, one after another, if runs of `Sorted` items are so already.
+template <int Size, int Sorted>
 struct Comparisons {
   int count = 0;
   int low[Size * Size / 2]{};
   int high[Size * Size / 2]{};
 
   constexpr Comparisons() {
-    for (int run = 1; run < Size; run *= 2) {
+    for (int run = Sorted; run < Size; run *= 2) {
       for (int apart = run; apart >= 1; apart /= 2) {
         for (int first = 0; first + apart < Size; ++first) {
           const bool is_in_one_merge = first / (2 * run) == (first + apart) / (2 * run);
@@ -31,8 +30,13 @@ struct Comparisons {
   }
 };
 
-template <int Size>
-inline constexpr Comparisons<Size> comparisons{};
+template <int Size, int Sorted = 1>
+inline constexpr Comparisons<Size, Sorted> comparisons{};
+
+}  // namespace tilework::detail
+
+TILEWORK_BEGIN_CPU_CODE
+namespace tilework::detail::cpu {
 
 template <int Low, int High, class Vector>
 TILEWORK_HOST_INLINE bool put_in_order(Vector* rows) {

@@ -5,10 +5,13 @@
 #pragma once
 
 #include <tilework/hardware/pack.hpp>
+#include <tilework/hardware/sorting_network.hpp>
 #include <tilework/sort/engine/count_leading.hpp>
 #include <tilework/sort/engine/gpu/bounds.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace tilework::detail::sorting::on_gpu {
 
@@ -47,26 +50,22 @@ KOKKOS_FORCEINLINE_FUNCTION void put_in_order(Item& first, Item& second) {
   first = least;
 }
 
-/// Batcher's network, which merges the sorted halves of `Count` items.
-template <int Count, int Step = 1, class Item>
-KOKKOS_FORCEINLINE_FUNCTION void merge_in_registers(Item* items) {
-  if constexpr (2 * Step < Count) {
-    merge_in_registers<Count, 2 * Step>(items);
-    merge_in_registers<Count, 2 * Step>(items + Step);
-    TILEWORK_UNROLL
-    for (int i = Step; i + Step < Count; i += 2 * Step) put_in_order(items[i], items[i + Step]);
-  } else {
-    put_in_order(items[0], items[Step]);
-  }
+template <int Low, int High, class Item>
+KOKKOS_FORCEINLINE_FUNCTION void put_in_order(Item* items) {
+  put_in_order(items[Low], items[High]);
 }
 
-template <int Count, class Item>
+template <int Count, int Sorted, class Item, std::size_t... Step>
+KOKKOS_FORCEINLINE_FUNCTION void sort_in_registers(Item* items, std::index_sequence<Step...>) {
+  (put_in_order<comparisons<Count, Sorted>.low[Step], comparisons<Count, Sorted>.high[Step]>(items),
+   ...);
+}
+
+/// Sorts `Count` items, among which runs of `Sorted` are in order.
+template <int Count, int Sorted = 1, class Item>
 KOKKOS_FORCEINLINE_FUNCTION void sort_in_registers(Item* items) {
-  if constexpr (Count > 1) {
-    sort_in_registers<Count / 2>(items);
-    sort_in_registers<Count / 2>(items + Count / 2);
-    merge_in_registers<Count>(items);
-  }
+  sort_in_registers<Count, Sorted>(items,
+                                   std::make_index_sequence<comparisons<Count, Sorted>.count>{});
 }
 
 /// An array whose runs have their packs of 16 bytes in varying order, so that threads which each
@@ -153,7 +152,7 @@ struct NearlySorted {
            first += Threads * run) {
         read_run(first, items);
         if (!(items[half] < items[half - 1])) continue;
-        merge_in_registers<run>(items);
+        sort_in_registers<run, half>(items);
         write_run(first, items);
         has_moved = true;
       }
