@@ -102,6 +102,14 @@ concept PacksBytes = Op::packs_bytes;
 template <class Op>
 concept LooksUp = Op::looks_up;
 
+template <class Op>
+concept IgnoresPlace = Op::ignores_place;
+
+template <class Op>
+concept HasCpuForm = requires(const Op& op) {
+  op.on_cpu();
+};
+
 /// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits it weighs by `Op::red`, `green`
 /// and `blue`. A CPU may have instructions for these.
 template <class Op>

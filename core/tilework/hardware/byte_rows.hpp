@@ -202,6 +202,13 @@ TILEWORK_HOST_INLINE int count_up_to(const Simd<std::int16_t, 16>& numbers, std:
 #else
 inline constexpr bool has_byte_rows = false;
 
+template <class Floats>
+TILEWORK_HOST_INLINE Floats fused_product(Floats a, Floats b, Floats c) {
+  for (std::size_t i = 0; i < sizeof(c) / sizeof(float); ++i)
+    c[i] = __builtin_fmaf(a[i], b[i], c[i]);
+  return c;
+}
+
 TILEWORK_HOST_INLINE int count_up_to(const Simd<std::int16_t, 16>& numbers, std::int16_t limit) {
   int count = 0;
   for (int i = 0; i < 16; ++i) count += numbers[i] <= limit ? 1 : 0;

@@ -31,8 +31,8 @@ class PairBlend {
       : gather_(places, row_length), count_(std::ssize(weights) / 2), weights_(2 * count_) {
     for (std::ptrdiff_t i = 0; i < count_; ++i) {
       if constexpr (HasSteps) {
-        weights_[2 * i] = static_cast<Weight>(weights[2 * i] * byte_weight_steps);
-        weights_[2 * i + 1] = static_cast<Weight>(weights[2 * i + 1] * byte_weight_steps);
+        weights_[2 * i] = static_cast<Weight>(in_steps(weights[2 * i]));
+        weights_[2 * i + 1] = static_cast<Weight>(in_steps(weights[2 * i + 1]));
       } else {
         weights_[i] = weights[2 * i];
         weights_[count_ + i] = weights[2 * i + 1];
@@ -44,21 +44,36 @@ class PairBlend {
 
   TILEWORK_ROW_LOOP void operator()(const T* row, float* out) const {
     gather_.for_each_block(
-        [out, sums = summer()](std::ptrdiff_t slot, Words pairs) {
-          store(out + (slot >> 1), sums(slot, pairs) * unit);
+        [out, table = table()](std::ptrdiff_t slot, Words pairs) {
+          store(out + (slot >> 1), table.sums(slot, pairs) * unit);
         },
         row);
   }
 
-  /// Blends the sums of two rows in the same way, and rounds them to the nearest even `T`.
-  TILEWORK_ROW_LOOP void operator()(float head, const T* first, float tail, const T* last,
-                                    T* out) const {
-    const Sums heads = Sums{} + head * unit;
-    const Sums tails = Sums{} + tail * unit;
+  /// Blends two rows in the same way, after the pairs or before them, and rounds to the nearest
+  /// even `Out`.
+  template <bool ArePairsFirst, class Out>
+  TILEWORK_ROW_LOOP void blend_rows(float head, const T* first, float tail, const T* last,
+                                    Out* out) const {
+    const Ends down{Sums{} + head * unit, Sums{} + tail * unit};
+    [[maybe_unused]] const Words steps_down = Words{} + (in_steps(tail) << 16 | in_steps(head));
+    const auto blended = [=, table = table()](std::ptrdiff_t slot, Words upper, Words lower) {
+      if constexpr (ArePairsFirst) {
+        return blend(down, {table.sums(slot, upper), table.sums(slot, lower)});
+      } else if constexpr (HasSteps) {
+        const Ends columns{sum_in_steps(lower << 16 | (upper & 0xffff), steps_down),
+                           sum_in_steps((lower & 0xffff0000) | upper >> 16, steps_down)};
+        return blend(table.weights(slot), columns) * (unit * unit);
+      } else {
+        const Ends above = apart(upper);
+        const Ends below = apart(lower);
+        return blend(table.weights(slot), {blend(down, {above.first, below.first}),
+                                           blend(down, {above.last, below.last})});
+      }
+    };
     gather_.for_each_block(
-        [=, sums = summer()](std::ptrdiff_t slot, Words upper, Words lower) {
-          store_rounded(out + (slot >> 1),
-                        blend(heads, sums(slot, upper), tails, sums(slot, lower)));
+        [=](std::ptrdiff_t slot, Words upper, Words lower) {
+          store_rounded(out + (slot >> 1), blended(slot, upper, lower));
         },
         first, last);
   }
@@ -67,39 +82,66 @@ class PairBlend {
   using Weight = std::conditional_t<HasSteps, std::int16_t, float>;
   static constexpr float unit = HasSteps ? 1.0F / byte_weight_steps : 1;
 
-  static Sums blend(Sums head, Sums first, Sums tail, Sums last) {
-    return fused_product(tail, last, head * first);
+  /// The values or the weights of a block of pairs.
+  struct Ends {
+    Sums first;
+    Sums last;
+  };
+
+  static std::uint32_t in_steps(float weight) {
+    return static_cast<std::uint32_t>(weight * byte_weight_steps);
   }
 
-  /// A function that gives the sums, in `unit`s, of the block of pairs from a slot on.
-  auto summer() const {
-    const Weight* const weights = weights_.data();
-    const std::ptrdiff_t count = count_;
-    return [=](std::ptrdiff_t slot, Words pairs) {
-      if constexpr (HasSteps) {
-        return as_floats(sum_products_in_pairs(pairs, load<Words>(weights + slot)));
-      } else {
-        const auto heads = load<Sums>(weights + (slot >> 1));
-        const auto tails = load<Sums>(weights + (slot >> 1) + count);
-        if constexpr (std::is_same_v<T, float>) {
-          const Words apart = permute<0, 2, 4, 6, 1, 3, 5, 7>(pairs);
-          Sums lasts;
-          asm("vextractf128 $1, %1, %0" : "=x"(lasts) : "x"(apart));
-          return blend(heads, load<Sums>(&apart), tails, lasts);
-        } else if constexpr (std::is_signed_v<T>) {
-          return blend(heads, as_floats(Simd<int>(pairs << 16) >> 16), tails,
-                       as_floats(Simd<int>(pairs) >> 16));
-        } else {
-          return blend(heads, as_floats(pairs & 0xffff), tails, as_floats(pairs >> 16));
-        }
-      }
-    };
+  static Simd<float> sum_in_steps(Words pairs, Words steps) {
+    return as_floats(sum_products_in_pairs(pairs, steps));
   }
+
+  static Sums blend(const Ends& weights, const Ends& values) {
+    return fused_product(weights.last, values.last, weights.first * values.first);
+  }
+
+  static Ends apart(Words pairs) {
+    if constexpr (std::is_same_v<T, float>) {
+      const Words sorted = permute<0, 2, 4, 6, 1, 3, 5, 7>(pairs);
+      Sums lasts;
+      asm("vextractf128 $1, %1, %0" : "=x"(lasts) : "x"(sorted));
+      return {load<Sums>(&sorted), lasts};
+    } else if constexpr (std::is_signed_v<T>) {
+      return {as_floats(Simd<int>(pairs << 16) >> 16), as_floats(Simd<int>(pairs) >> 16)};
+    } else {
+      return {as_floats(pairs & 0xffff), as_floats(pairs >> 16)};
+    }
+  }
+
+  /// The weights and the sums, in `unit`s, of the block of pairs from a slot on. A loop holds it by
+  /// value, where no store can change it.
+  struct Table {
+    const Weight* data;
+    std::ptrdiff_t count;
+
+    Ends weights(std::ptrdiff_t slot) const {
+      if constexpr (HasSteps) {
+        return apart(load<Words>(data + slot));
+      } else {
+        return {load<Sums>(data + (slot >> 1)), load<Sums>(data + (slot >> 1) + count)};
+      }
+    }
+
+    Sums sums(std::ptrdiff_t slot, Words pairs) const {
+      if constexpr (HasSteps) {
+        return sum_in_steps(pairs, load<Words>(data + slot));
+      } else {
+        return blend(weights(slot), apart(pairs));
+      }
+    }
+  };
+
+  Table table() const { return {weights_.data(), count_}; }
 
   Gather gather_;
   std::ptrdiff_t count_;
-  std::vector<Weight>
-      weights_;  ///< In pairs with `HasSteps`, or else the first of each and the rest.
+  /// In pairs with `HasSteps`, or else the first of each and then the rest.
+  std::vector<Weight> weights_;
 };
 
 #else

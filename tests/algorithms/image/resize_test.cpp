@@ -111,26 +111,40 @@ TYPED_TEST(ImageResize, AnUnchangedSizeKeepsEveryValueInItsPlace) {
 }
 
 /// Also in `LayoutLeft`, where the executors see rows and columns exchanged.
-TYPED_TEST(ImageResize, HasTheSameBitsOnEveryExecutorAndInEveryLayout) {
-  using Space = typename TypeParam::execution_space;
-  using Left = Kokkos::View<u8**, Kokkos::LayoutLeft, typename Space::memory_space>;
+template <class Exec, class Reference, class T, int Channels>
+void expect_same_bits() {
+  using Left = Kokkos::View<T** [Channels], Kokkos::LayoutLeft,
+                            typename Exec::execution_space::memory_space>;
   for (const auto [columns, rows, to_columns, to_rows] : resizings) {
-    const Picture in = random_picture(rows, columns, 1, range_of<u8>);
-    const Placed<TypeParam, u8> source(in);
-    const Placed<TypeParam, u8> target(to_rows, to_columns);
+    const Picture in = random_picture(rows, columns, Channels, range_of<T>);
+    const Placed<Exec, T, Channels> source(in);
+    const Placed<Exec, T, Channels> target(to_rows, to_columns);
     const Left left_in("in", rows, columns);
     const Left left_out("out", to_rows, to_columns);
-    Kokkos::deep_copy(left_in, Kokkos::subview(source.view, Kokkos::ALL, Kokkos::ALL, 0));
+    Kokkos::deep_copy(left_in, source.view);
     for (const auto kind : {Interpolation::linear, Interpolation::area}) {
       const auto op = image::resize(to_columns, to_rows, kind);
-      image::apply(TypeParam{}, left_in, left_out, op);
-      Kokkos::deep_copy(Kokkos::subview(target.view, Kokkos::ALL, Kokkos::ALL, 0), left_out);
       const Picture expected =
-          made_by<Kokkos::DefaultExecutionSpace, u8>(op, in, to_columns, to_rows);
+          subject<Reference, T, Channels>(op).run(in, target.shape, Placement::tight, {});
+      image::apply(Exec{}, left_in, left_out, op);
+      Kokkos::deep_copy(target.view, left_out);
       ASSERT_EQ(target.picture().values, expected.values) << columns << " to " << to_columns;
-      ASSERT_EQ((made_by<TypeParam, u8>(op, in, to_columns, to_rows).values), expected.values);
+      image::apply(Exec{}, source.view, target.view, op);
+      ASSERT_EQ(target.picture().values, expected.values) << columns << " to " << to_columns;
     }
   }
+}
+
+TYPED_TEST(ImageResize, HasTheSameBitsOnEveryExecutorAndInEveryLayout) {
+  expect_same_bits<TypeParam, Kokkos::DefaultExecutionSpace, u8, 1>();
+}
+
+// A CPU has other vectors for each of these.
+TEST(ImageResizeCalls, WiderTypesHaveTheSameBitsOnCpusAsOnThePlainExecutor) {
+  using Cpu = Kokkos::DefaultHostExecutionSpace;
+  expect_same_bits<Cpu, Untuned, u16, 1>();
+  expect_same_bits<Cpu, Untuned, float, 1>();
+  expect_same_bits<Cpu, Untuned, float, 3>();
 }
 
 TEST(ImageResizeCalls, ChainsWithOtherOperators) {

@@ -97,7 +97,9 @@ class Pipeline {
       TakingTurns turns(scratch());
       scratch().lend_to([&] { run_plain(exec(), turns, stage, sink); });
     };
-    if constexpr (!is_stage<Node>) {
+    if constexpr (!is_stage<Node> && executor == Executor::cpu) {
+      copy_on_cpu(exec(), node, sink);
+    } else if constexpr (!is_stage<Node>) {
       copy_region(exec(), node, sink);
     } else if constexpr (executor == Executor::cpu) {
       run_cpu(exec(), node, sink);

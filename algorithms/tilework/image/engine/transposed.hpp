@@ -27,11 +27,17 @@ struct Transposed : Base {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Windows&... windows) const {
     return op(TransposedWindow<Windows>{windows}...);
   }
+
+  auto on_cpu() const requires HasCpuForm<Op> {
+    return Transposed<decltype(op.on_cpu()), Base>{*this, op.on_cpu()};
+  }
 };
 
 template <class Op>
 auto transposed(const Op& op) {
-  if constexpr (is_passes<Op>) {
+  if constexpr (IgnoresPlace<Op>) {
+    return op;
+  } else if constexpr (is_passes<Op>) {
     return passes(transposed(op.before), transposed(op.last));
   } else if constexpr (is_fold<Op>) {
     return Fold<decltype(op.rule), Op::is_line, !Op::is_downwards>{{op.radius_y, op.radius_x},

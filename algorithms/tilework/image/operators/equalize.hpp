@@ -50,6 +50,7 @@ struct EqualizeGroup {
 template <class T>
 struct LookUp : Pointwise {
   static constexpr bool looks_up = true;
+  static constexpr bool ignores_place = true;
 
   Surface<T, 1> table;
 

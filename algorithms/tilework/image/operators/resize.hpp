@@ -73,10 +73,10 @@ void weigh_runs(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
 
 template <int Channels, class Pipeline, class T, class Out>
 void weigh_pixels(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
-  if constexpr (Pipeline::executor == Executor::cpu && !Pipeline::is_transposed &&
-                std::is_same_v<T, Out> && halves_in_vectors<T, Channels>) {
+  if constexpr (Pipeline::executor == Executor::cpu && std::is_same_v<T, Out> &&
+                halves_in_vectors<T, Channels>) {
     if (job.in.width == 2 * job.out.width && job.in.height == 2 * job.out.height) {
-      return halve_on_cpu<Channels>(pipeline.exec(), job);
+      return halve_on_cpu<!Pipeline::is_transposed, Channels>(pipeline.exec(), job);
     }
   }
   job.has_inner() ? weigh_runs<true>(pipeline, job) : weigh_runs<false>(pipeline, job);

@@ -15,6 +15,20 @@ struct Columns {
   int count;
 };
 
+/// Copies `columns` of row `y`, with the channels of each pixel side by side.
+template <class Input, class T>
+void pack_row(const Input from, int y, Columns columns, T* out) {
+  constexpr int channels = Input::channels;
+  const auto [first, count] = columns;
+  if (from.is_packed()) {
+    std::copy_n(from.row(y) + first * channels, count * channels, out);
+    return;
+  }
+  for (int x = 0; x < count; ++x) {
+    for (int c = 0; c < channels; ++c) out[x * channels + c] = from.at(first + x, y, c);
+  }
+}
+
 /// The border of rows of `T` that hold `columns` of an image or a stage.
 template <class T>
 class RowBorder {
@@ -105,15 +119,7 @@ struct SurfaceRows {
     y = edge.template source_row<Format>(y, out);
     if (y < 0) return;
     const Input from = surface;
-    const auto [first, count] = edge.inside();
-    T* middle = out + edge.lead() * channels;
-    if (from.is_packed()) {
-      std::copy_n(from.row(y) + first * channels, count * channels, middle);
-    } else {
-      for (int x = 0; x < count; ++x) {
-        for (int c = 0; c < channels; ++c) middle[x * channels + c] = from.at(first + x, y, c);
-      }
-    }
+    pack_row(from, y, edge.inside(), out + edge.lead() * channels);
     edge.template fill_sides<Format>(out, [&](int x, int c) { return from.at(x, y, c); });
   }
 };

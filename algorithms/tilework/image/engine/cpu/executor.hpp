@@ -46,7 +46,7 @@ auto result_rows(const Node& stage, Columns columns) {
 /// Writes `part` of a sink's region, with rows of `Channels` channels from `make(y, out, next)`.
 template <int Channels, class T, class Output, class Make>
 void write_rows(const Output& sink, const Rect& part, const Make& make) {
-  if constexpr (Output::is_single) {
+  if constexpr (std::is_same_v<Output, Sink<T>>) {
     if (const auto& target = sink.targets.head; target.is_packed()) {
       for (int y = part.row; y < part.row + part.rows; ++y) {
         make(sink.region.row + y, &target.at(part.column, y), next_row(target, part.column, y + 1));
@@ -95,6 +95,21 @@ void for_each_part(const Exec& exec, const char* label, int columns, int rows, i
   });
 }
 
+/// `copy_region` a row at a time.
+template <class Exec, class Input, class Output>
+void copy_on_cpu(const Exec& exec, const Input& input, const Output& sink) {
+  using T = typename Input::Scalar;
+  const Rect& region = sink.region;
+  const std::size_t bytes = 2 * sizeof(T) * Input::channels * region.columns * region.rows;
+  const auto copy_part = [&](const Rect& part) {
+    write_rows<Input::channels, T>(sink, part, [&](int y, T* out, const NextRow&) {
+      pack_row(input, y, {region.column + part.column, part.columns}, out);
+    });
+  };
+  for_each_part(exec, "tilework::image::copy", region.columns, region.rows, cpu_strip_pixels, bytes,
+                copy_part);
+}
+
 /// Makes one row of a narrow image that has no gaps, since each row has a fixed cost.
 template <class Op, class Input, class T>
 void join_narrow_rows(Stage<Op, Input>& stage, Sink<T>& sink) {
@@ -112,7 +127,7 @@ void join_narrow_rows(Stage<Op, Input>& stage, Sink<T>& sink) {
 
 template <class Exec, class Node, class Output>
 void run_cpu(const Exec& exec, Node stage, Output sink) {
-  if constexpr (requires { requires Node::Op::ignores_place; } && !is_stage<typename Node::First> &&
+  if constexpr (IgnoresPlace<typename Node::Op> && !is_stage<typename Node::First> &&
                 Output::is_single) {
     join_narrow_rows(stage, sink);
   }

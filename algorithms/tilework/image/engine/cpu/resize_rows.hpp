@@ -1,9 +1,8 @@
 // Resizing by weighted runs on CPU threads, a row at a time.
 #pragma once
 
-#include <tilework/hardware/pair_blend.hpp>
 #include <tilework/image/engine/cpu/executor.hpp>
-#include <tilework/image/engine/resize_job.hpp>
+#include <tilework/image/engine/cpu/resize_across.hpp>
 
 #include <optional>
 #include <variant>
@@ -41,8 +40,7 @@ TILEWORK_ROW_LOOP void add_weighted_row(Real* __restrict totals, int count, Real
 /// The rows of a part of the result.
 template <bool IsAcrossFirst, class Real, class T, class Out>
 class WeighedRows {
-  static constexpr bool has_vectors =
-      IsAcrossFirst && cpu::blends_pairs_of<T> && std::is_same_v<Real, float>;
+  static constexpr bool has_vectors = cpu::blends_pairs_of<T> && std::is_same_v<Real, float>;
   using Pairs =
       std::conditional_t<has_vectors, cpu::PairBlend<T, has_byte_weights<T, Out>>, std::monostate>;
 
@@ -50,49 +48,46 @@ class WeighedRows {
   TILEWORK_NO_INLINE WeighedRows(const ResizeJob<T, Out>& job, const Rect& part)
       : job_(job),
         count_(part.columns * job.in.channel_count),
-        origin_(job.template run_across<Real>(part.column).first * job.in.channel_count),
-        places_(2 * count_),
-        weights_(2 * count_) {
-    const int channels = job.in.channel_count;
-    for (int x = 0; x < part.columns; ++x) {
-      const auto run =
-          in_elements(job.template run_across<Real>(part.column + x), channels, -origin_);
-      for (int c = 0, i = 2 * x * channels; c < channels; ++c, i += 2) {
-        places_[i] = run.first + c, places_[i + 1] = run.last + c;
-        weights_[i] = run.head, weights_[i + 1] = run.tail;
-      }
-      sources_ = greater(sources_, run.last + channels);
-    }
-    totals_.resize(IsAcrossFirst ? count_ : sources_);
+        across_(job, part.column, part.columns),
+        totals_(IsAcrossFirst ? count_ : across_.sources()) {
     if constexpr (has_vectors) {
-      if (!job.has_inner() && !pairs_.emplace(places_, weights_, sources_).is_usable())
-        pairs_.reset();
+      if (!job.has_inner() && !across_.template takes_whole_pixels<T>()) {
+        pairs_ = across_.template as_pairs<Pairs>();
+      }
     }
   }
 
   void make(int y, Out* out) {
     const SourceRun<Real> run = job_.template run_down<Real>(y);
-    if constexpr (has_vectors && std::is_same_v<T, Out>) {
-      // Few rows of a shrinking image are needed twice.
-      if (pairs_ && job_.down.to <= job_.down.from) {
-        return (*pairs_)(run.head, source(run.first), run.tail, source(run.last), out);
+    // Sums across are kept only for a growing image, which needs each row several times.
+    [[maybe_unused]] const bool takes_both_rows = !IsAcrossFirst || job_.down.to <= job_.down.from;
+    if constexpr (IsAcrossFirst && std::is_same_v<T, Real> && std::is_same_v<Out, Real>) {
+      if (!pairs_ && takes_both_rows && run.last - run.first < 2) {
+        return across_.blend_rows(run, source(run.first), source(run.last), out);
+      }
+    }
+    if constexpr (has_vectors && !std::is_same_v<Out, double>) {
+      if (pairs_ && takes_both_rows) {
+        return pairs_->template blend_rows<IsAcrossFirst>(run.head, source(run.first), run.tail,
+                                                          source(run.last), out);
       }
     }
     if constexpr (!IsAcrossFirst) {
-      sum_down(run, sources_, [&](int j) { return source(j); });
-      sum_across(totals_.data(), out);
+      auto* const sums = static_cast<Real*>(slots_.at(0));
+      sum_down(run, across_.sources(), [&](int j) { return source(j); });
+      across_.sum(totals_.data(), sums);
+      round_row(sums, out);
     } else if (run.last - run.first < 2) {
       blend_rows(run, summed_across(run.first, run.first % 2),
                  summed_across(run.last, run.last % 2), count_, out);
     } else {
       sum_down(run, count_, [&](int j) { return summed_across(j, j == run.first ? 0 : 1); });
-      make_row<Real>(out, count_,
-                     [totals = totals_.data()](std::ptrdiff_t i) { return totals[i]; });
+      round_row(totals_.data(), out);
     }
   }
 
  private:
-  const T* source(int y) const { return job_.in.row(y) + origin_; }
+  const T* source(int y) const { return job_.in.row(y) + across_.origin(); }
 
   /// Row `y` stays in its `slot` until another takes that.
   const Real* summed_across(int y, int slot) {
@@ -101,21 +96,12 @@ class WeighedRows {
     if constexpr (has_vectors) {
       if (pairs_) (*pairs_)(source(y), sums);
     }
-    if (!pairs_) sum_across(source(y), sums);
+    if (!pairs_) across_.sum(source(y), sums);
     return sums;
   }
 
-  template <class Source, class Sum>
-  TILEWORK_ROW_LOOP void sum_across(const Source* row, Sum* __restrict sums) const {
-    const int step = job_.in.channel_count;
-    const Real inner = job_.across.template inner_weight<Real>();
-    const int* const places = places_.data();
-    const Real* const weights = weights_.data();
-    for (std::ptrdiff_t i = 0, count = count_; i < count; ++i) {
-      const SourceRun<Real> run{places[2 * i], places[2 * i + 1], weights[2 * i],
-                                weights[2 * i + 1]};
-      sums[i] = rounded_mean<Sum>(weigh(run, step, inner, [row](int at) { return row[at]; }));
-    }
+  void round_row(const Real* sums, Out* out) const {
+    make_row<Real>(out, count_, [sums](std::ptrdiff_t i) { return sums[i]; });
   }
 
   template <class Source, class Sum>
@@ -136,11 +122,7 @@ class WeighedRows {
 
   const ResizeJob<T, Out>& job_;
   int count_;
-  int origin_;       ///< The first element of the input's rows that the part reads,
-  int sources_ = 0;  ///< and how many.
-  /// For the two ends of each element's run.
-  std::vector<int> places_;
-  std::vector<Real> weights_;
+  RunsAcross<Real> across_;
   std::optional<Pairs> pairs_;
   std::vector<Real> totals_;
   RowSlots slots_{2, sizeof(Real) * count_};

@@ -46,7 +46,7 @@ void take_nearest_on_cpu(const Exec& exec, const ResizeJob<T, T>& job) {
   for_each_resized_part(exec, job, [&](const Rect& part) { take_nearest<bytes>(job, part); });
 }
 
-/// What `WeighedRows` gives for the mean of a square of 2 by 2, summed across first.
+/// What `WeighedRows` gives for the mean of a square of 2 by 2, if it blends a with b first.
 template <class T>
 T mean_of_four(T a, T b, T c, T d) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -63,25 +63,39 @@ T mean_of_four(T a, T b, T c, T d) {
 template <class T, int Channels>
 inline constexpr bool halves_in_vectors = Channels != 3 && !std::is_same_v<T, std::int32_t>;
 
+/// A channel of two neighbouring pixels. Small grey ones come as one word, which needs no shuffles.
 template <int Channels, class T>
+Pixel<T, 2> neighbours(const T* first) {
+  if constexpr (Channels == 1 && std::is_unsigned_v<T> && sizeof(T) <= 2) {
+    using Word = std::conditional_t<sizeof(T) == 1, std::uint16_t, std::uint32_t>;
+    const auto both = cpu::load<Word>(first);
+    return {{T(both), T(both >> 8 * sizeof(T))}};
+  } else {
+    return {{first[0], first[Channels]}};
+  }
+}
+
+template <bool IsAcrossFirst, int Channels, class T>
 TILEWORK_ROW_LOOP void halve_row(const T* upper, const T* lower, T* __restrict out, int pixels) {
   for (std::ptrdiff_t x = 0; x < pixels; ++x) {
     TILEWORK_UNROLL_TAPS
     for (int c = 0; c < Channels; ++c) {
       const std::ptrdiff_t i = 2 * x * Channels + c;
-      out[x * Channels + c] =
-          mean_of_four(upper[i], upper[i + Channels], lower[i], lower[i + Channels]);
+      const auto a = neighbours<Channels>(upper + i);
+      const auto b = neighbours<Channels>(lower + i);
+      out[x * Channels + c] = IsAcrossFirst ? mean_of_four(a[0], a[1], b[0], b[1])
+                                            : mean_of_four(a[0], b[0], a[1], b[1]);
     }
   }
 }
 
-template <int Channels, class Exec, class T>
+template <bool IsAcrossFirst, int Channels, class Exec, class T>
 void halve_on_cpu(const Exec& exec, const ResizeJob<T, T>& job) {
   for_each_resized_part(exec, job, [&](const Rect& part) {
     for (int y = part.row; y < part.row + part.rows; ++y) {
       const T* const upper = &job.in.at(2 * part.column, 2 * y);
-      halve_row<Channels>(upper, upper + job.in.row_stride, &job.out.at(part.column, y),
-                          part.columns);
+      halve_row<IsAcrossFirst, Channels>(upper, upper + job.in.row_stride,
+                                         &job.out.at(part.column, y), part.columns);
     }
   });
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
@@ -57,6 +58,33 @@ void map_row(const Pass pass, typename Format::Scalar* __restrict out, int pixel
   }
 }
 
+/// Compilers shuffle pixels of three channels badly. It is faster to compute the columns between
+/// those of the result too, and then to pick from them.
+template <class Format, class Pass>
+inline constexpr bool shrinks_by_picking =
+    shrink_of<Pass> == 2 && Format::elements == 3 && Format::values == 1 && !LooksUp<Pass>;
+
+template <class T, class Pass, class... Windows>
+void map_row_and_pick(const Pass pass, T* __restrict out, int pixels, const Windows&... windows) {
+  constexpr int chunk = 256;
+  constexpr int channels = 3;
+  T all[2 * chunk * channels];
+  const auto unshrunk = [pass](const auto&... each) { return pass(each...); };
+  for (int first = 0; first < pixels; first += chunk) {
+    const int last = lesser(pixels - first, chunk) - 1;
+    map_row<RowFormat<T, 1, channels>>(unshrunk, all, 2 * last + 1,
+                                       windows.moved(2 * first * channels, 2 * first)...);
+    T* const to = out + first * channels;
+    // Four channels are one move, and the next pixel replaces the fourth.
+    TILEWORK_UNROLL_IN_PART
+    for (std::ptrdiff_t x = 0; x < last; ++x) {
+      keep_iterations_apart();
+      std::memcpy(to + x * channels, all + 2 * x * channels, 4 * sizeof(T));
+    }
+    std::copy_n(all + 2 * last * channels, channels, to + last * channels);
+  }
+}
+
 /// Keeps the compiler from copying by a string instruction, which is slow to start.
 template <class T>
 void copy_short(const T* from, int count, T* to) {
@@ -97,8 +125,10 @@ TILEWORK_ROW_LOOP void compute_row(const Pass& pass, typename Format::Scalar* ou
                                    const Windows&... windows) {
   if constexpr (is_fold<Pass>) {
     fold_row(pass, out, pixels * Format::elements, windows...);
-  } else if constexpr (requires { pass.on_cpu(); }) {
+  } else if constexpr (HasCpuForm<Pass>) {
     map_row<Format>(pass.on_cpu(), out, pixels, HeldWindow<Pass, Windows>(windows).window...);
+  } else if constexpr (shrinks_by_picking<Format, Pass>) {
+    map_row_and_pick(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   } else if (!try_byte_row<Format>(pass, out, pixels, windows...)) {
     map_row<Format>(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   }
