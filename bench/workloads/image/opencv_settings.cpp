@@ -3,8 +3,6 @@
 
 #include <sched.h>
 
-#include <algorithm>
-#include <chrono>
 #include <memory>
 #include <numeric>
 #include <opencv2/core.hpp>
@@ -12,6 +10,8 @@
 #include <string>
 #include <tilework/core/workers.hpp>
 #include <tilework/io/allowance.hpp>
+
+#include "workloads/fastest_call.hpp"
 
 namespace tilework::bench::images {
 namespace {
@@ -76,19 +76,6 @@ std::vector<OpenCvSetting> settings_for(int threads) {
   return settings;
 }
 
-/// Of two trials, or more where they are short.
-auto least_time_of(const OpenCvCall& call) {
-  using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::milliseconds(5);
-  auto least = Clock::duration::max();
-  for (int trial = 0; trial < 2 || Clock::now() < deadline; ++trial) {
-    const auto start = Clock::now();
-    call();
-    least = std::min(least, Clock::now() - start);
-  }
-  return least;
-}
-
 }  // namespace
 
 bool opencv_uses_openmp() {
@@ -107,20 +94,16 @@ OpenCvCall fastest_in_opencv(const std::vector<OpenCvCall>& calls, int threads) 
   cv::setNumThreads(threads);
   if (calls.size() * settings.size() == 1) return calls.front();
 
-  OpenCvCall fastest;
-  auto least = std::chrono::steady_clock::duration::max();
+  std::vector<PeerCall> candidates;
   for (const OpenCvSetting& setting : settings) {
     for (const OpenCvCall& call : calls) {
-      const OpenCvCall candidate = [setting, call] {
+      candidates.emplace_back([setting, call] {
         setting.apply();
         call();
-      };
-      const auto time = least_time_of(candidate);
-      if (time < least) fastest = candidate;
-      least = std::min(least, time);
+      });
     }
   }
-  return fastest;
+  return fastest_of(candidates);
 }
 
 }  // namespace tilework::bench::images

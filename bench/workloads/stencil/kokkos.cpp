@@ -1,16 +1,14 @@
 // The peers of the stencils: the same functors in tuned MDRangePolicy tiles, and in a range.
 #include <array>
 #include <cstdint>
-#include <functional>
-#include <limits>
 #include <vector>
 
 #include "problems.hpp"
+#include "workloads/fastest_call.hpp"
 
 namespace tilework::bench::volumes {
 namespace {
 
-using Call = std::function<void()>;
 using Tile = std::array<int, 3>;
 
 template <class View, class Op>
@@ -53,35 +51,14 @@ std::vector<Tile> tiles_to_try(bool is_gpu, int columns) {
           {columns, 8, 32}, {columns, 16, 16}, {64, 8, 8}};
 }
 
-/// Times each call for at least 2 ms, and three times unless that would take long.
-Call fastest_of(const std::vector<Call>& calls) {
-  Call fastest;
-  double least = std::numeric_limits<double>::max();
-  calls.front()();
-  Kokkos::fence();
-  for (const Call& call : calls) {
-    const Kokkos::Timer all;
-    for (int turn = 0; all.seconds() < (turn < 3 ? 0.05 : 0.002); ++turn) {
-      const Kokkos::Timer one;
-      call();
-      Kokkos::fence();
-      const double seconds = one.seconds();
-      if (seconds >= least) continue;
-      least = seconds;
-      fastest = call;
-    }
-  }
-  return fastest;
-}
-
 template <class Problem, class Op>
-Call in_tuned_tiles(const Problem& p, const Op& op) {
+PeerCall in_tuned_tiles(const Problem& p, const Op& op) {
   using Exec = decltype(p.exec);
   using Policy = Kokkos::MDRangePolicy<Exec, Kokkos::Rank<3>, Kokkos::IndexType<int>>;
   const int ghosts = p.layers.ghosts;
   const auto end = [&](int axis) { return p.in.extent_int(axis) - ghosts; };
   const CellBody<typename Problem::View, Op> body{p.in, p.out, op};
-  std::vector<Call> calls;
+  std::vector<PeerCall> calls;
   for (Tile tile : tiles_to_try(detail::includes<Exec>(On::gpu), p.layers.extent[0] - 2 * ghosts)) {
     if (!Problem::is_left) std::swap(tile[0], tile[2]);
     const Policy policy(p.exec, {ghosts, ghosts, ghosts}, {end(0), end(1), end(2)},
@@ -92,7 +69,7 @@ Call in_tuned_tiles(const Problem& p, const Op& op) {
 }
 
 template <class Problem, class Op>
-Call in_flat_range(const Problem& p, const Op& op) {
+PeerCall in_flat_range(const Problem& p, const Op& op) {
   using Policy = Kokkos::RangePolicy<decltype(p.exec), Kokkos::IndexType<std::uint32_t>>;
   const int ghosts = p.layers.ghosts;
   const std::size_t count = p.layers.count(ghosts);
