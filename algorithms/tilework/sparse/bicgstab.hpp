@@ -14,7 +14,7 @@ namespace detail::crs {
 /// The numbers of a run. An iteration steps along p to the residual s, and then along the
 /// preconditioned s, whose product with A is t. `rho` is shadow.r, and `along` is shadow.Ap.
 /// Other products are weighted by the inverse of the diagonal's size, and the energy is r.r.
-struct BicgstabState : Course {
+struct BicgstabState : RunState {
   struct Start {
     double rho, energy;
   };

@@ -13,7 +13,7 @@ namespace tilework {
 namespace detail::crs {
 
 /// The numbers of a run. z is the preconditioned residual, the energy is r.z, and `along` is p.Ap.
-struct CgState : Course {
+struct CgState : RunState {
   struct Start {
     double rz;
   };

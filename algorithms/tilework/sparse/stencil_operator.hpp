@@ -12,29 +12,26 @@
 namespace tilework {
 namespace detail::crs {
 
-/// A stencil's result, and its product with the cell's own value.
-template <class Op>
-struct WithOwnTerm : stencil::Shape<Op::radius, Op::is_star> {
+/// A stencil's result, and its term of a dot product: with the stencil's own input, or with another
+/// vector, whose cell then follows the window.
+template <class Op, bool HasOther>
+struct WithDotTerm : stencil::Shape<Op::radius, Op::is_star> {
   Op op;
 
-  template <class Window, class... Coefficients>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& u, const Coefficients&... more) const {
-    using T = typename Window::value_type;
-    const auto result = static_cast<T>(op(u, more...));
-    return stencil::Values<T, 2>{result, u(0, 0, 0) * result};
+  template <class Window, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& u, const Rest&... rest) const {
+    if constexpr (HasOther) {
+      return with_factor(u, rest...);
+    } else {
+      return with_factor(u, u(0, 0, 0), rest...);
+    }
   }
-};
-
-/// A stencil's result, and its product with the cell of another vector.
-template <class Op>
-struct WithOtherTerm : stencil::Shape<Op::radius, Op::is_star> {
-  Op op;
 
   template <class Window, class T, class... Coefficients>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Window& u, T other,
-                                              const Coefficients&... more) const {
+  KOKKOS_FORCEINLINE_FUNCTION auto with_factor(const Window& u, T factor,
+                                               const Coefficients&... more) const {
     const auto result = static_cast<T>(op(u, more...));
-    return stencil::Values<T, 2>{result, other * result};
+    return stencil::Values<T, 2>{result, factor * result};
   }
 };
 
@@ -82,19 +79,14 @@ class StencilOperator {
     stencil::apply(exec, inputs(on_grid(x)), on_grid(y), op_, options_);
   }
 
-  /// The same, and x.y into a View of rank 0, in one kernel.
-  template <class Exec, class Vector, class Result>
-  void apply_and_dot(const Exec& exec, const Vector& x, const Vector& y, const Result& dot) const {
-    stencil::reduce_into(exec, inputs(on_grid(x)), on_grid(y),
-                         detail::crs::WithOwnTerm<Op>{{}, op_}, Plus{}, dot, options_);
-  }
-
-  /// The same with `other`.y.
-  template <class Exec, class Vector, class Result>
+  /// The same, and in its kernel x.y, or `other`.y if there is one, into a View of rank 0.
+  template <class Exec, class Vector, class Result, class... Other>
   void apply_and_dot(const Exec& exec, const Vector& x, const Vector& y, const Result& dot,
-                     const Vector& other) const {
-    stencil::reduce_into(exec, inputs(on_grid(x), stencil::centre(on_grid(other))), on_grid(y),
-                         detail::crs::WithOtherTerm<Op>{{}, op_}, Plus{}, dot, options_);
+                     const Other&... other) const {
+    static_assert(sizeof...(Other) <= 1, "A dot product takes at most one other vector.");
+    const detail::crs::WithDotTerm<Op, sizeof...(Other) == 1> op{{}, op_};
+    stencil::reduce_into(exec, inputs(on_grid(x), stencil::centre(on_grid(other))...), on_grid(y),
+                         op, Plus{}, dot, options_);
   }
 
   /// A View like the grid as a vector, which does not keep it alive.

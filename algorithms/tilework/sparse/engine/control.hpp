@@ -5,7 +5,7 @@
 // - `run(statements...)` is a kernel that does nothing once the run has ended.
 // - `sum<Sums>(terms, statements...)` also sums a tuple of expressions for `State::take`.
 // - `move(x, statements...)` acts on the flags `keeps` and `moves`.
-// - `look()` waits for the kernels, and returns the course that they took.
+// - `look()` waits for the kernels, and returns the state in which they left the run.
 #pragma once
 
 #include <tilework/sparse/engine/column.hpp>
@@ -17,9 +17,8 @@
 
 namespace tilework::detail::crs {
 
-/// What both controls hold.
 template <class Exec, class System>
-struct Site {
+struct ControlBase {
   using Value = typename System::Value;
   using Vector = typename System::Vector;
 
@@ -39,16 +38,16 @@ struct Site {
 
 /// For CPUs, whose kernels have ended when they return, and for sums that cross ranks.
 template <class Exec, class System, class State>
-class HostControl : public Site<Exec, System> {
-  using Base = Site<Exec, System>;
+class HostControl : public ControlBase<Exec, System> {
+  using Base = ControlBase<Exec, System>;
 
  public:
   static constexpr bool runs_ahead = false;
 
-  explicit HostControl(Base site) : Base(std::move(site)) {}
+  explicit HostControl(Base base) : Base(std::move(base)) {}
 
-  void restart(const Course& course) { state_ = State{course}; }
-  Course look() const { return state_; }
+  void restart(const RunState& run_state) { state_ = State{run_state}; }
+  RunState look() const { return state_; }
 
   auto scalar(double State::*member) const {
     return static_cast<typename Base::Value>(state_.*member);
@@ -91,16 +90,16 @@ class HostControl : public Site<Exec, System> {
 };
 
 template <class State>
-struct SetCourse {
+struct StartRun {
   State* state;
-  Course course;
+  RunState run_state;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t) const { *state = State{course}; }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t) const { *state = State{run_state}; }
 };
 
-struct CopyCourse {
-  const Course* from;
-  Course* to;
+struct CopyRunState {
+  const RunState* from;
+  RunState* to;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t) const { *to = *from; }
 };
@@ -108,24 +107,24 @@ struct CopyCourse {
 /// The last thread of a kernel with sums updates the state, and later kernels read it there. So the
 /// host can queue many iterations, and those after the end of the run change nothing.
 template <class Exec, class System, class State>
-class DeviceControl : public Site<Exec, System> {
-  using Base = Site<Exec, System>;
+class DeviceControl : public ControlBase<Exec, System> {
+  using Base = ControlBase<Exec, System>;
 
  public:
   static constexpr bool runs_ahead = true;
 
-  explicit DeviceControl(Base site) : Base(std::move(site)) {}
+  explicit DeviceControl(Base base) : Base(std::move(base)) {}
 
-  void restart(const Course& course) const {
-    for_each_index(this->exec, this->label, 1, SetCourse<State>{state(), course});
+  void restart(const RunState& run_state) const {
+    for_each_index(this->exec, this->label, 1, StartRun<State>{state(), run_state});
   }
 
-  Course look() const {
+  RunState look() const {
     Call call(this->exec, this->label);
-    Course course{};
-    for_each_index(this->exec, this->label, 1, CopyCourse{state(), call.returned(course)});
+    RunState run_state{};
+    for_each_index(this->exec, this->label, 1, CopyRunState{state(), call.returned(run_state)});
     call.finish();
-    return course;
+    return run_state;
   }
 
   auto scalar(double State::*member) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tilework/core/workers.hpp>
-#include <tilework/sparse/engine/course.hpp>
+#include <tilework/sparse/engine/run_state.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -21,11 +21,11 @@ struct Pace {
   static constexpr std::size_t most_rows = 1 << 24;
 
   /// Most of the way to the goal, at the rate that the run has had.
-  static std::size_t next(const Course& start, const Course& now, std::size_t rows) {
+  static std::size_t next(const RunState& start, const RunState& now, std::size_t rows) {
     return std::min(wanted(start, now), divide_up(most_rows, std::max<std::size_t>(rows, 1)));
   }
 
-  static std::size_t wanted(const Course& start, const Course& now) {
+  static std::size_t wanted(const RunState& start, const RunState& now) {
     if (now.iterations == start.iterations) return first;
     const double fallen = std::log(start.residual.plain / now.residual.plain);
     if (!is_finite(fallen) || fallen <= 0) return while_not_falling;

@@ -37,7 +37,7 @@ struct ShortSums {
 
   Step unloaded_step;
   std::size_t length;
-  std::uint64_t* mail;  ///< `count` words for each team, which are 0 between kernels.
+  std::uint64_t* posted_sums;  ///< `count` words for each team, which are 0 between kernels.
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
@@ -63,7 +63,7 @@ struct ShortSums {
   KOKKOS_FORCEINLINE_FUNCTION void post(int team, const Sums& sums) const {
     TILEWORK_UNROLL
     for (int k = 0; k < count; ++k) {
-      store_relaxed(mail + team * count + k,
+      store_relaxed(posted_sums + team * count + k,
                     greater<std::uint64_t>(~bits_as<std::uint64_t>(sums[k]), 1));
     }
   }
@@ -72,7 +72,7 @@ struct ShortSums {
   KOKKOS_FORCEINLINE_FUNCTION Sums collect(const Team& team, int other) const {
     std::uint64_t words[count];
     for (bool is_whole = false; !is_whole; team.pause()) {
-      load_relaxed(mail + other * count, words);
+      load_relaxed(posted_sums + other * count, words);
       is_whole = true;
       TILEWORK_UNROLL
       for (int k = 0; k < count; ++k) is_whole = is_whole && words[k] != 0;
@@ -81,7 +81,7 @@ struct ShortSums {
     TILEWORK_UNROLL
     for (int k = 0; k < count; ++k) {
       sums[k] = bits_as<double>(~words[k]);
-      store_relaxed(mail + other * count + k, 0);
+      store_relaxed(posted_sums + other * count + k, 0);
     }
     return sums;
   }
@@ -91,10 +91,10 @@ template <class Exec, class Step>
 void run_short_sums(Call<Exec>& call, const Step& step) {
   using Kernel = ShortSums<Step>;
   const auto teams = std::max<std::size_t>(divide_up(call.length(), Kernel::threads), 1);
-  auto* const mail = call.scratch().template kept<std::uint64_t>(
-      "tilework::sparse::mail", Kernel::most_teams * Kernel::count);
+  auto* const posted_sums = call.scratch().template kept<std::uint64_t>(
+      "tilework::sparse::posted_sums", Kernel::most_teams * Kernel::count);
   launch_teams<Kernel::threads, 4>(call.exec(), call.label(), int(teams),
-                                   Kernel{step, call.length(), mail});
+                                   Kernel{step, call.length(), posted_sums});
 }
 
 }  // namespace tilework::detail::crs

@@ -182,16 +182,16 @@ class Solver {
   Stop iterate(const B& b, const X& x, const Norms& r, Solve& solve) {
     Work& w = work();
     const double unit = r.unit();
-    const Course start{.goal = solve.b * (solve.tolerance / unit),
-                       .rounding = solve.b * (std::sqrt(epsilon) / unit),
-                       .residual = {r.plain / unit, r.scaled / unit},
-                       .unit = unit,
-                       .epsilon = epsilon,
-                       .iterations = solve.iterations,
-                       .max_iterations = solve.max_iterations};
+    const RunState start{.goal = solve.b * (solve.tolerance / unit),
+                         .rounding = solve.b * (std::sqrt(epsilon) / unit),
+                         .residual = {r.plain / unit, r.scaled / unit},
+                         .unit = unit,
+                         .epsilon = epsilon,
+                         .iterations = solve.iterations,
+                         .max_iterations = solve.max_iterations};
     w.restart(start);
     method_.start((b - w.q) / unit, solve.starts++);
-    Course now = start;
+    RunState now = start;
     while (now.stop == Stop::none) {
       const std::size_t count = solve.pace ? *solve.pace : Pace::next(start, now, x.size());
       method_.queue(x, std::min(count, solve.max_iterations - now.iterations));

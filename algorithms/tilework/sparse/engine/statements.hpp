@@ -1,7 +1,7 @@
 // Vector statements through which a solver's kernels steer one another without the host.
 #pragma once
 
-#include <tilework/sparse/engine/course.hpp>
+#include <tilework/sparse/engine/run_state.hpp>
 #include <tilework/vector.hpp>
 
 #include <cstddef>

@@ -47,7 +47,7 @@ enum class Stop : int {
 
 /// What the runs of all methods have in common. A run works on the residual divided by `unit`. Its
 /// energy is the residual's square in the norm that the method has at hand.
-struct Course {
+struct RunState {
   Norms goal;
   Norms rounding;  ///< Below these, rounding may be what keeps the residual up.
   Norms residual;
@@ -92,7 +92,7 @@ struct Course {
   }
 };
 
-/// Gives the sums of a kernel to a method's state, which derives from `Course`. The flags of the
+/// Gives the sums of a kernel to a method's state, which derives from `RunState`. The flags of the
 /// last step have been acted on by then.
 template <class State, class Sums>
 KOKKOS_FORCEINLINE_FUNCTION void give_sums(State& state, const Sums& sums) {
