@@ -69,6 +69,34 @@ TYPED_TEST(Objects, LabelsFollowRowsInAnyLayout) {
   expect_labels<TypeParam>(all[3], Neighbours::four, true);
 }
 
+TEST(Label, FollowsColumnsOfManyBatches) {
+  for (const auto& [columns, rows] : {std::pair{67, 4301}, {1, 300}, {64, 2}}) {
+    const Pattern noise = patterns(columns, rows)[2];
+    expect_labels<Default>(noise, Neighbours::eight, true);
+    expect_labels<Default, float, std::int64_t>(noise, Neighbours::four, true);
+  }
+}
+
+TEST(Label, TakesOneChannelOfAnImageInEitherLayout) {
+  const Picture noise = patterns(75, 141)[2].picture;
+  const auto one_of_three = [](const auto& view) {
+    return std::decay_t<decltype(view)>(
+        view.data(), Kokkos::LayoutStride(75, view.stride(0), 47, 3 * view.stride(1), 1, 1));
+  };
+  Picture kept{75, 47};
+  for (int i = 0; i < 75 * 47; ++i) kept(i / 47, i % 47) = noise(i / 47, i % 47 * 3);
+  const Placed<Default, u8> in(noise);
+  for (const bool is_turned : {false, true}) {
+    const auto turn = [&](const auto& image) { return is_turned ? turned(image) : image; };
+    const Picture labels = turn(flooded(turn(kept), 8));
+    const Placed<Default, i32> out(noise);
+    Picture expected = noise;
+    for (int i = 0; i < 75 * 47; ++i) expected(i / 47, i % 47 * 3) = labels(i / 47, i % 47);
+    image::label(Default{}, turn(one_of_three(in.view)), turn(one_of_three(out.view)));
+    EXPECT_EQ(out.picture().values, expected.values) << is_turned;
+  }
+}
+
 TYPED_TEST(Objects, EmptyImagesHaveNoComponents) {
   expect_labels<TypeParam>({"no rows", {0, 5}}, Neighbours::four);
   expect_labels<TypeParam>({"no columns", {5, 0}}, Neighbours::eight);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <tilework/core/workers.hpp>
-#include <tilework/image/engine/label/cpu_paint.hpp>
+#include <tilework/image/engine/label/cpu_paint_columns.hpp>
 #include <tilework/operands/call.hpp>
 
 #include <algorithm>
@@ -61,7 +61,7 @@ struct alignas(cpu::line_bytes) CpuBand {
   int first_strip;
   int end_strip;
   std::uint32_t first_node;
-  std::uint32_t* run_nodes;  ///< Strip after strip.
+  std::uint32_t* run_nodes;  ///< Strip after strip, with a register of room at the end.
   std::uint32_t* spare;      ///< Room for the runs of a strip, and a register more.
   std::uint32_t end_node = first_node;
   Strip last{};
@@ -73,9 +73,11 @@ struct alignas(cpu::line_bytes) CpuBand {
   TILEWORK_ROW_LOOP void find_sets(const CpuForest forest, const Surface<const T, 1> in) {
     last = {forest.empty_row, forest.empty_row, run_nodes};
     std::uint32_t* nodes = run_nodes;
-    if (!in.is_packed()) forest.rows.pack_strided(in, first_strip * Rows, end_strip * Rows);
+    const int end = lesser(end_strip * Rows, in.height);
     for (int index = first_strip; index < end_strip; ++index) {
-      for (int y = 0; y < Rows && in.is_packed(); ++y) forest.rows.pack(in, index * Rows + y);
+      if ((index - first_strip) % (BitRows::batch / Rows) == 0) {
+        forest.rows.pack(in, index * Rows, lesser(index * Rows + BitRows::batch, end));
+      }
       const Strip next = forest.strip(index, nodes);
       forest.runs_of_strip[index] = append<Rows>(forest, next);
       nodes += forest.runs_of_strip[index];
@@ -174,7 +176,7 @@ struct alignas(cpu::line_bytes) CpuBand {
   }
 
   template <class Label>
-  TILEWORK_ROW_LOOP void paint(const CpuForest forest, LabelRows<Label> out) const {
+  TILEWORK_ROW_LOOP void paint_rows(const CpuForest forest, const LabelRows<Label> out) const {
     const std::uint32_t* const labels = forest.sets.parents;
     const std::uint32_t* nodes = run_nodes;
     const int end = lesser(end_strip * forest.strip_rows, out.target.height);
@@ -186,10 +188,31 @@ struct alignas(cpu::line_bytes) CpuBand {
       const int top = index * forest.strip_rows;
       for (int y = top; y < lesser(top + forest.strip_rows, end); ++y) {
         paint_row(strip, forest.rows.row(y), out.target.width, out.space(y));
-        out.commit(y, end);
+        out.commit(y);
       }
     }
     if (out.streams) cpu::finish_streaming();
+  }
+
+  template <class Label>
+  void paint_columns(const CpuForest& forest, const Surface<Label, 1>& out) const {
+    const std::uint32_t* const labels = forest.sets.parents;
+    std::uint32_t* nodes = run_nodes;
+    const int end = lesser(end_strip * forest.strip_rows, out.height);
+    for (int index = first_strip; index < end_strip;) {
+      const int top = index * forest.strip_rows;
+      Surface<Label, 1> part = out;
+      part.data = out.row(top);
+      part.height = lesser(end - top, int{most_painted_rows});
+      Strip strips[most_painted_rows];
+      for (int y = 0; y < part.height; y += forest.strip_rows, ++index) {
+        std::fill_n(strips + y, forest.strip_rows, forest.strip(index, nodes));
+        for (auto runs = forest.runs_of_strip[index]; runs != 0; --runs, ++nodes) {
+          *nodes = labels[*nodes];
+        }
+      }
+      paint_down_columns(strips, {forest.rows.row(top), forest.rows.words}, part);
+    }
   }
 };
 
@@ -237,13 +260,13 @@ void label_on_cpu(Call<Exec>& call, const Labelling<T, Label>& job) {
   for (int band = 0; band < workers; ++band) {
     const Range own = Range{0, std::size_t(strips)}.share(band, workers);
     bands.push_back({int(own.begin), int(own.end), std::uint32_t(groups * RootGroup::size),
-                     scratch.template take<std::uint32_t>(own.size() * most_runs),
+                     scratch.template take<std::uint32_t>(own.size() * most_runs + paint_lanes),
                      scratch.template take<std::uint32_t>(most_runs + paint_lanes)});
     groups += divide_up(own.size() * most_runs, RootGroup::size);
   }
   const int height = strips * strip_rows;
   const BitRows rows{scratch.template take<std::uint64_t>(std::size_t(height + 1) * words), words};
-  std::fill_n(rows.row(height), words, 0);
+  std::fill(rows.row(job.in.height), rows.row(height + 1), 0);
   const CpuForest forest{rows,
                          strip_rows,
                          rows.row(height),
@@ -263,7 +286,8 @@ void label_on_cpu(Call<Exec>& call, const Labelling<T, Label>& job) {
   Label* const staged = scratch.template take<Label>(room * workers);
   for_each_worker(call.exec(), call.label(), workers, [&](int band) {
     bands[band].number(forest);
-    bands[band].paint(forest, LabelRows<Label>{job.out, streams, staged + band * room});
+    if (runs_down_columns(job.out)) return bands[band].paint_columns(forest, job.out);
+    bands[band].paint_rows(forest, LabelRows<Label>{job.out, streams, staged + band * room});
   });
 }
 

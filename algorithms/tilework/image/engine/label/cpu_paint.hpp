@@ -27,6 +27,21 @@ inline constexpr PaintTables paint_tables = [] {
   return tables;
 }();
 
+using LabelRegister = cpu::Simd<std::uint32_t>;
+
+/// Stores the first `count` lanes.
+template <class Label>
+TILEWORK_HOST_INLINE void store_labels(Label* to, const LabelRegister& labels, int count,
+                                       std::int64_t stride = 1) {
+  if (sizeof(Label) == sizeof(labels[0]) && count == paint_lanes && stride == 1) {
+    return cpu::store(to, labels);
+  }
+  TILEWORK_UNROLL_TAPS
+  for (int lane = 0; lane < paint_lanes; ++lane) {
+    if (lane < count) to[lane * stride] = Label(labels[lane]);
+  }
+}
+
 /// A word of one row of a strip.
 struct PaintWord {
   std::uint64_t pixels;
@@ -35,24 +50,27 @@ struct PaintWord {
   /// From the first run that reaches the word or lies beyond, with a register of room at the end.
   const std::uint32_t* labels;
 
-  /// Paints the first `count` columns of a register from column `x` on.
-  template <class Label>
-  TILEWORK_HOST_INLINE void paint(int x, int count, Label* word) const {
-    using Register = cpu::Simd<std::uint32_t>;
+  /// Stands before a strip whose nodes are its labels.
+  static PaintWord before(const Strip& strip) { return {0, 0, 0, strip.nodes}; }
+
+  /// Goes on to the word `index` of `row`, in a strip of this `width`.
+  TILEWORK_HOST_INLINE void advance(const Strip& strip, const std::uint64_t* row, int index,
+                                    int width) {
+    const bool is_last = width <= (index + 1) * strip_word_pixels;
+    const std::uint64_t next = is_last ? 0 : strip.top[index + 1] | strip.bottom[index + 1];
+    labels += count_bits(last_columns);
+    pixels = row[index];
+    columns = strip.top[index] | strip.bottom[index];
+    last_columns = columns & ~(columns >> 1 | next << 63);
+  }
+
+  /// The labels of a register's columns from `x` on.
+  TILEWORK_HOST_INLINE LabelRegister at(int x) const {
     constexpr std::uint64_t pattern = (1 << paint_lanes) - 1;
     const int ended = count_bits(last_columns & ((std::uint64_t{1} << x) - 1));
-    const Register spread =
-        cpu::permute_by(cpu::load<Register>(labels + ended),
-                        cpu::load<Register>(paint_tables.run[columns >> x & pattern])) &
-        cpu::load<Register>(paint_tables.is_set[pixels >> x & pattern]);
-    if (sizeof(Label) == sizeof(spread[0]) && count == paint_lanes) {
-      cpu::store(word + x, spread);
-    } else {
-      TILEWORK_UNROLL_TAPS
-      for (int lane = 0; lane < paint_lanes; ++lane) {
-        if (lane < count) word[x + lane] = Label(spread[lane]);
-      }
-    }
+    return cpu::permute_by(cpu::load<LabelRegister>(labels + ended),
+                           cpu::load<LabelRegister>(paint_tables.run[columns >> x & pattern])) &
+           cpu::load<LabelRegister>(paint_tables.is_set[pixels >> x & pattern]);
   }
 };
 
@@ -60,60 +78,43 @@ struct PaintWord {
 template <class Label>
 TILEWORK_HOST_INLINE void paint_row(const Strip& strip, const std::uint64_t* pixels, int width,
                                     Label* row) {
-  const std::uint32_t* labels = strip.nodes;
+  PaintWord word = PaintWord::before(strip);
   for (int rest = width, index = 0; rest > 0; rest -= strip_word_pixels, ++index) {
-    const std::uint64_t columns = strip.top[index] | strip.bottom[index];
-    const std::uint64_t next =
-        rest > strip_word_pixels ? strip.top[index + 1] | strip.bottom[index + 1] : 0;
-    const PaintWord word{pixels[index], columns, columns & ~(columns >> 1 | next << 63), labels};
+    word.advance(strip, pixels, index, width);
     Label* const to = row + (width - rest);
     if (rest >= strip_word_pixels) {
       TILEWORK_UNROLL_TAPS
-      for (int x = 0; x < strip_word_pixels; x += paint_lanes) word.paint(x, paint_lanes, to);
+      for (int x = 0; x < strip_word_pixels; x += paint_lanes) {
+        store_labels(to + x, word.at(x), paint_lanes);
+      }
     } else {
       int x = 0;
-      for (; x + paint_lanes <= rest; x += paint_lanes) word.paint(x, paint_lanes, to);
-      word.paint(x, rest - x, to);
+      for (; x + paint_lanes <= rest; x += paint_lanes)
+        store_labels(to + x, word.at(x), paint_lanes);
+      store_labels(to + x, word.at(x), rest - x);
     }
-    labels += count_bits(word.last_columns);
   }
 }
 
-/// Where a thread paints its rows, one after another. Those that are streamed or strided are staged
-/// first, the latter in batches that fill the cache lines of a column.
+/// Where a thread paints its rows. Those that are streamed or strided are staged first.
 template <class Label>
 struct LabelRows {
-  static constexpr int batch = 16;
-
   Surface<Label, 1> target;
   bool streams;
   Label* staged;
-  int waiting = 0;
 
-  /// With a gap, so that the staged rows do not fall into one set of the cache.
-  static std::size_t pitch(const Surface<Label, 1>& image) {
-    return image.width + cpu::line_bytes / 4;
-  }
-
+  /// With a gap, so that the rows of two threads share no cache line.
   static std::size_t room_for(const Surface<Label, 1>& image) {
-    return pitch(image) * (image.is_packed() ? 1 : lesser(image.height, int{batch}));
+    return image.width + cpu::line_bytes;
   }
 
-  Label* space(int y) const {
-    return target.is_packed() && !streams ? target.row(y) : staged + waiting * pitch(target);
-  }
+  Label* space(int y) const { return target.is_packed() && !streams ? target.row(y) : staged; }
 
-  /// The thread's rows stop at `end`.
-  void commit(int y, int end) {
-    if (target.is_packed()) {
-      if (streams) cpu::stream_bytes(target.row(y), staged, target.width * sizeof(Label));
-    } else if (++waiting == batch || y + 1 == end) {
-      for (int x = 0; x < target.width; ++x) {
-        Label* const column = &target.at(x, y + 1 - waiting);
-        for (int j = 0; j < waiting; ++j)
-          column[j * target.row_stride] = staged[j * pitch(target) + x];
-      }
-      waiting = 0;
+  void commit(int y) const {
+    if (!target.is_packed()) {
+      for (int x = 0; x < target.width; ++x) target.at(x, y) = staged[x];
+    } else if (streams) {
+      cpu::stream_bytes(target.row(y), staged, target.width * sizeof(Label));
     }
   }
 };

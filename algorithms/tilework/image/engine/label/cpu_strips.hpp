@@ -4,50 +4,11 @@
 // union all hang together. That halves the runs, or better.
 #pragma once
 
-#include <tilework/image/engine/cpu/bits_where.hpp>
+#include <tilework/image/engine/label/cpu_bits.hpp>
 #include <tilework/image/engine/label/job.hpp>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
-
-inline constexpr int strip_word_pixels = 64;
-
-/// Rows of bits. Each has a column beyond the image, so that all its runs end.
-struct BitRows {
-  std::uint64_t* bits;
-  int words;
-
-  std::uint64_t* row(int y) const { return bits + std::size_t(y) * words; }
-
-  /// For an image with packed rows. A row below it is empty.
-  template <class T>
-  void pack(const Surface<const T, 1>& in, int y) const {
-    const int width = y < in.height ? in.width : 0;
-    const T* const pixels = in.row(lesser(y, in.height - 1));
-    std::uint64_t* word = row(y);
-    for (int x = 0, end = words * strip_word_pixels; x < end; x += strip_word_pixels) {
-      *word++ = bits_where(x, width, [&](auto i) { return pixels[i] != 0; });
-    }
-  }
-
-  /// For any other, in blocks of rows whose pixels may share cache lines.
-  template <class T>
-  TILEWORK_ROW_LOOP void pack_strided(const Surface<const T, 1> in, int first, int end) const {
-    constexpr int block = 64;
-    for (int top = first; top < end; top += block) {
-      const int count = lesser(lesser(end, in.height) - top, block);
-      for (int word = 0; word < words; ++word) {
-        const int left = word * strip_word_pixels;
-        std::uint64_t packed[block] = {};
-        for (int i = 0; i < lesser(in.width - left, strip_word_pixels); ++i) {
-          const std::uint64_t bit = std::uint64_t{1} << i;
-          for (int j = 0; j < count; ++j) packed[j] |= in.at(left + i, top + j) != 0 ? bit : 0;
-        }
-        for (int j = 0; j < lesser(end - top, block); ++j) row(top + j)[word] = packed[j];
-      }
-    }
-  }
-};
 
 /// The first and the last row of a strip, and a node for each of its runs.
 struct Strip {

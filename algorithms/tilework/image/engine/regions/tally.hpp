@@ -93,7 +93,20 @@ struct Piece {
     } else if (count == 64 && step == 1) {
       for (int i = 0; i < 64; ++i) visit(start[i]);
     } else {
+      if constexpr (std::is_integral_v<T>) {
+        if (count >= 8 && step == 1 && x + 64 <= values.width) return visit_masked(start, visit);
+      }
       for (auto rest = pixels; rest != 0; rest &= rest - 1) visit(start[lowest_bit(rest) * step]);
+    }
+  }
+
+  /// Visits 64 integers, as zeros where they are not the piece's, in loops that a CPU vectorises.
+  template <class T, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void visit_masked(const T* values, const Visit& visit) const {
+    for (int left = 0; left < 64; left += 32) {
+      const auto bits = std::uint32_t(pixels >> left);
+      TILEWORK_KEEP_AS_LOOP
+      for (int i = 0; i < 32; ++i) visit(T(values[left + i] & (0 - T(bits >> i & 1))));
     }
   }
 };
