@@ -14,6 +14,10 @@
 
 namespace tilework::apps {
 
+/// Whether `Exec` can work on what a file was read into.
+template <class Exec>
+inline constexpr bool is_on_host = std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
+
 template <class Exec>
 std::string backend_name() {
   std::string name = Exec::name();

@@ -1,7 +1,4 @@
 // tilework-cg: reads or generates a sparse system, solves it and writes the solution.
-#include <unistd.h>
-
-#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <stdexcept>
@@ -9,6 +6,7 @@
 #include <tilework/containers/buffer.hpp>
 #include <tilework/io/allowance.hpp>
 #include <tilework/io/matrix_market.hpp>
+#include <tilework/io/threads_of.hpp>
 #include <tilework/sparse.hpp>
 #include <vector>
 
@@ -22,8 +20,10 @@ namespace {
 template <class Exec>
 using Matrix = sparse::Matrix<double, Exec, std::size_t>;
 
+/// On the host it is the very memory of `values`.
 template <class T, class Exec>
-Buffer<T, typename Exec::memory_space> uploaded(const Exec& exec, const std::vector<T>& values) {
+Buffer<T, typename Exec::memory_space> within_reach(const Exec& exec, std::vector<T>& values) {
+  if (is_on_host<Exec>) return {values.data(), values.size()};
   Buffer<T, typename Exec::memory_space> buffer;
   buffer.upload(exec, values);
   return buffer;
@@ -44,9 +44,7 @@ void require_host_memory(const Options& options) {
   const auto& grid = options.poisson;
   const double bytes_per_row = options.method == "cg" ? 148 : 172;  // A row, and 7 or 10 vectors
   const double needed = bytes_per_row * grid[0] * grid[1] * grid[2];
-  const double present = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  const double usable =
-      std::min(present, io::detail::find_allowance(io::detail::own_affinity()).memory_limit);
+  const double usable = io::detail::usable_memory();
   if (needed <= usable) return;
   char text[160];
   std::snprintf(text, sizeof(text),
@@ -61,7 +59,7 @@ Matrix<Exec> load_matrix(const Exec& exec, const Options& options) {
     if (detail::is_cpu<Exec>) require_host_memory(options);
     return sparse::poisson_3d<Matrix<Exec>>(exec, grid[0], grid[1], grid[2]);
   }
-  const io::Triplets file = io::read_matrix_market(options.matrix, print_warning);
+  io::Triplets file = io::read_matrix_market(options.matrix, print_warning, io::threads_of(exec));
   // These come before assembly, or a size line alone could claim gigabytes.
   const auto shape = std::to_string(file.row_count) + " x " + std::to_string(file.column_count);
   if (file.row_count != file.column_count) {
@@ -71,9 +69,9 @@ Matrix<Exec> load_matrix(const Exec& exec, const Options& options) {
     throw io::FileError(options.matrix,
                         unsolvable(options) + "it is " + shape + ", with fewer entries than rows");
   }
-  return sparse::assemble<Matrix<Exec>>(exec, file.row_count, file.column_count,
-                                        uploaded(exec, file.rows), uploaded(exec, file.columns),
-                                        uploaded(exec, file.values));
+  return sparse::assemble<Matrix<Exec>>(
+      exec, file.row_count, file.column_count, within_reach(exec, file.rows),
+      within_reach(exec, file.columns), within_reach(exec, file.values));
 }
 
 /// Prints the first iteration that it sees from 1, 10, 100 and so on, and one every two seconds.

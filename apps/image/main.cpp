@@ -76,9 +76,9 @@ int run(int argc, char** argv) {
   }
 
   keep_freed_memory();
-  io::Raster result;
+  std::string bytes;
   std::string table;
-  run_on_backend(argv, given.backend, [&]<class Exec>(const Exec& exec) {
+  const auto apply_steps = [&]<class Exec>(const Exec& exec) {
     Picture<Exec> picture(exec, options, given.input);
     const auto input = given.regions ? std::optional(picture) : std::nullopt;
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -86,12 +86,14 @@ int run(int argc, char** argv) {
                       [&] { std::visit([&](const auto& step) { step(picture); }, steps[i]); });
       if (input && i == measured_step) table = to_csv(regions_of(picture, *input));
     }
-    result = picture.raster();
+    return picture.raster();
+  };
+  run_on_backend(argv, given.backend, [&](const auto& exec) {
+    bytes = io::encode_image(given.output, apply_steps(exec), {.compressed = given.is_compressed},
+                             io::threads_of(exec));
     return 0;
   });
 
-  const std::string bytes =
-      io::encode_image(given.output, result, {.compressed = given.is_compressed});
   std::vector<io::FileContents> files{{given.output, bytes}};
   if (given.regions) files.push_back({*given.regions, table});
   io::replace_files(files);

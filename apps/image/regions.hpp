@@ -5,7 +5,7 @@
 #include <charconv>
 #include <string>
 
-#include "picture.hpp"
+#include "brightness.hpp"
 
 namespace tilework::apps {
 
@@ -13,7 +13,7 @@ namespace tilework::apps {
 template <class Exec>
 std::vector<image::Region> regions_of(const Picture<Exec>& labelled, Picture<Exec> input) {
   const std::size_t rows = labelled.rows(), columns = labelled.columns();
-  input.drop_colour();
+  drop_colour(input);
   if (input.rows() != rows || input.columns() != columns) {
     input.resize(rows, columns, image::Interpolation::area);
   }

@@ -1,5 +1,6 @@
 // Reads a process's allowance from the scheduler, /proc and /sys.
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -87,6 +88,11 @@ Allowance find_allowance(const std::vector<int>& affinity, const std::string& ro
   }
   found.usable_cores = std::max(1, static_cast<int>(usable_cores));
   return found;
+}
+
+double usable_memory(const std::string& root) {
+  const double installed = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  return std::min(installed, find_allowance({}, root).memory_limit);
 }
 
 std::vector<int> spread_threads(const Allowance& allowance, int threads) {

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <tilework/io/huge_pages.hpp>
 #include <tilework/io/image_file.hpp>
 
 namespace tilework::io::detail {
@@ -15,10 +16,11 @@ Raster decode_pnm(std::FILE* file);
 Raster decode_tiff(std::FILE* file, const Threads& threads);
 std::vector<Raster> decode_tiff_volume(std::FILE* file, const Threads& threads);
 
-std::string encode_png(const Raster& raster);
+std::string encode_png(const Raster& raster, const Threads& threads);
 /// `channels` is 1 for PGM and 3 for PPM, which repeats a grey value.
 std::string encode_pnm(const Raster& raster, std::size_t channels);
-std::string encode_tiff(std::span<const Raster> pages, const TiffOptions& options);
+std::string encode_tiff(std::span<const Raster> pages, const TiffOptions& options,
+                        const Threads& threads);
 
 /// The orientation tag of an Exif segment, or 0.
 std::size_t exif_orientation(std::string_view segment);

@@ -67,16 +67,16 @@ void require_consistent(const Raster& raster) {
 }
 
 std::string encode(std::span<const Raster> pages, const std::string& extension,
-                   const TiffOptions& options) {
+                   const TiffOptions& options, const Threads& threads) {
   if (pages.empty()) throw std::runtime_error("a volume without pages cannot be written");
   for (std::size_t page = 0; page < pages.size(); ++page) {
     require_consistent(pages[page]);
     detail::require_like_first(pages, page);
   }
-  if (extension.starts_with(".tif")) return detail::encode_tiff(pages, options);
+  if (extension.starts_with(".tif")) return detail::encode_tiff(pages, options, threads);
   if (pages.size() > 1) throw std::runtime_error("only TIFF can hold a volume; write a .tif");
   const Raster& raster = pages.front();
-  if (extension == ".png") return detail::encode_png(raster);
+  if (extension == ".png") return detail::encode_png(raster, threads);
   if (raster.channels % 2 == 0) {
     throw std::runtime_error("PGM and PPM cannot hold the image's alpha channel; write a .png");
   }
@@ -109,9 +109,9 @@ auto read_file(const std::filesystem::path& path, const Decoder& decoder, const 
 }
 
 std::string encode_for(const std::filesystem::path& path, std::span<const Raster> pages,
-                       const TiffOptions& options) {
+                       const TiffOptions& options, const Threads& threads) {
   const std::string extension = output_extension(path);
-  return naming_the_file(path, [&] { return encode(pages, extension, options); });
+  return naming_the_file(path, [&] { return encode(pages, extension, options, threads); });
 }
 
 }  // namespace
@@ -125,18 +125,18 @@ std::vector<Raster> read_volume(const std::filesystem::path& path, const Threads
 }
 
 std::string encode_image(const std::filesystem::path& path, const Raster& raster,
-                         const TiffOptions& options) {
-  return encode_for(path, {&raster, 1}, options);
+                         const TiffOptions& options, const Threads& threads) {
+  return encode_for(path, {&raster, 1}, options, threads);
 }
 
 void write_image(const std::filesystem::path& path, const Raster& raster,
-                 const TiffOptions& options) {
-  replace_file(path, encode_image(path, raster, options));
+                 const TiffOptions& options, const Threads& threads) {
+  replace_file(path, encode_image(path, raster, options, threads));
 }
 
 void write_volume(const std::filesystem::path& path, std::span<const Raster> pages,
-                  const TiffOptions& options) {
-  replace_file(path, encode_for(path, pages, options));
+                  const TiffOptions& options, const Threads& threads) {
+  replace_file(path, encode_for(path, pages, options, threads));
 }
 
 void require_writable_image(const std::filesystem::path& path) {

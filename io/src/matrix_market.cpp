@@ -8,22 +8,17 @@
 #include <limits>
 #include <tilework/io/matrix_market.hpp>
 
+#include "deflate.hpp"
 #include "extension.hpp"
-#include "word_reader.hpp"
+#include "matrix_entries.hpp"
 
 namespace tilework::io {
 namespace {
 
+using detail::Banner;
 using detail::in_quotes;
+using detail::Symmetry;
 using detail::WordReader;
-
-enum class Symmetry { general, symmetric, skew };
-
-struct Banner {
-  bool dense;
-  bool pattern;
-  Symmetry symmetry;
-};
 
 // The position of the next word among `choices`.
 std::size_t choose(WordReader& reader, std::initializer_list<std::string_view> choices) {
@@ -59,16 +54,6 @@ Banner read_banner(WordReader& reader) {
   return {dense, pattern, symmetry};
 }
 
-void add_entry(Triplets& matrix, Symmetry symmetry, int row, int column, double value) {
-  matrix.rows.push_back(row);
-  matrix.columns.push_back(column);
-  matrix.values.push_back(value);
-  if (symmetry == Symmetry::general || row == column) return;
-  matrix.rows.push_back(column);
-  matrix.columns.push_back(row);
-  matrix.values.push_back(symmetry == Symmetry::skew ? -value : value);
-}
-
 void read_array(WordReader& reader, Symmetry symmetry, Triplets& matrix) {
   reader.end_line();
   for (int column = 0; column < matrix.column_count && matrix.row_count > 0; ++column) {
@@ -84,39 +69,11 @@ void read_array(WordReader& reader, Symmetry symmetry, Triplets& matrix) {
   }
 }
 
-void read_coordinates(WordReader& reader, const Banner& banner, Triplets& matrix) {
-  const auto count = reader.integer("entry count", 0, std::numeric_limits<std::int64_t>::max());
-  reader.end_line();
-  bool has_lower = false;
-  bool has_upper = false;
-  for (std::int64_t entry = 0; entry < count; ++entry) {
-    if (!reader.next_data_line()) {
-      reader.fail("the file is cut off after " + std::to_string(entry) + " of its " +
-                  std::to_string(count) + " entries");
-    }
-    const auto row = static_cast<int>(reader.integer("row", 1, matrix.row_count) - 1);
-    const auto column = static_cast<int>(reader.integer("column", 1, matrix.column_count) - 1);
-    add_entry(matrix, banner.symmetry, row, column, banner.pattern ? 1.0 : reader.real());
-    reader.end_line();
-    has_lower |= row > column;
-    has_upper |= row < column;
-    // Mirroring a file that holds both halves would double its entries.
-    if (banner.symmetry != Symmetry::general && has_lower && has_upper) {
-      reader.fail(
-          "a symmetric file holds one triangle, but this one has entries on both sides of the "
-          "diagonal; if it holds the whole matrix, write 'general' in the first line");
-    }
-  }
-}
-
 std::string shape(const Triplets& matrix) {
   return std::to_string(matrix.row_count) + " x " + std::to_string(matrix.column_count);
 }
 
-}  // namespace
-
-Triplets read_matrix_market(const std::filesystem::path& path, const WarningHandler& warn) {
-  WordReader reader(path);
+Triplets read_matrix(WordReader& reader, std::size_t file_bytes, const Threads& threads) {
   const Banner banner = read_banner(reader);
   if (!reader.next_data_line()) reader.fail("the file is cut off before the matrix's size");
   constexpr int most = std::numeric_limits<int>::max();
@@ -129,9 +86,29 @@ Triplets read_matrix_market(const std::filesystem::path& path, const WarningHand
   if (banner.dense) {
     read_array(reader, banner.symmetry, matrix);
   } else {
-    read_coordinates(reader, banner, matrix);
+    const auto count = reader.integer("entry count", 0, std::numeric_limits<std::int64_t>::max());
+    reader.end_line();
+    read_entries(reader, banner, count, file_bytes, threads, matrix);
   }
   if (reader.next_data_line()) reader.fail("there are more entries than the size line announces");
+  return matrix;
+}
+
+}  // namespace
+
+Triplets read_matrix_market(const std::filesystem::path& path, const WarningHandler& warn,
+                            const Threads& threads) {
+  detail::LineBlocks file(path, std::clamp(threads.count / 2, 2, 64) * WordReader::longest_line);
+  WordReader reader(file);
+  std::error_code is_unknown;
+  const std::size_t file_bytes = std::filesystem::file_size(path, is_unknown);
+  Triplets matrix;
+  try {
+    matrix = read_matrix(reader, is_unknown ? 0 : file_bytes, threads);
+  } catch (const detail::BadText& error) {
+    file.require_intact();  // Damaged gzip data turns into bad text long before its checksum.
+    throw FileError(path, error.what());
+  }
   if (warn && !reader.unended_line().empty()) {
     warn(path.string() + ": the last line has no end, so it may be cut off; it was read as " +
          in_quotes(reader.unended_line()));

@@ -14,7 +14,8 @@ Raster decode_tiff(std::FILE* /*file*/, const Threads& /*threads*/) {
 std::vector<Raster> decode_tiff_volume(std::FILE* /*file*/, const Threads& /*threads*/) {
   throw std::runtime_error(no_tiff);
 }
-std::string encode_tiff(std::span<const Raster> /*pages*/, const TiffOptions& /*options*/) {
+std::string encode_tiff(std::span<const Raster> /*pages*/, const TiffOptions& /*options*/,
+                        const Threads& /*threads*/) {
   throw std::runtime_error(no_tiff);
 }
 

@@ -8,6 +8,8 @@
 #include <bit>
 #include <new>
 
+#include "png_pixels.hpp"
+
 namespace tilework::io::detail {
 namespace {
 
@@ -53,10 +55,6 @@ struct PngSession {
     }
   }
 
-  void use_host_byte_order() const {
-    if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
-  }
-
   [[nodiscard]] RasterShape shape() const {
     return {png_get_image_height(png, info), png_get_image_width(png, info),
             png_get_channels(png, info)};
@@ -74,7 +72,7 @@ Raster decode_png(std::FILE* file) {
     png_read_info(png, session.info);
     require_within_limits(session.shape());
     png_set_expand(png);
-    session.use_host_byte_order();
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
     passes = png_set_interlace_handling(png);
     png_read_update_info(png, session.info);
   });
@@ -90,30 +88,32 @@ Raster decode_png(std::FILE* file) {
   return raster;
 }
 
-std::string encode_png(const Raster& raster) {
+std::string encode_png(const Raster& raster, const Threads& threads) {
   constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                     PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
+  const std::vector<std::string> parts = std::visit(
+      [&](const auto& samples) { return png_pixels(raster, samples, threads); }, raster.samples);
+  constexpr std::size_t around_chunk = 12;
+  std::size_t size = 64;  // The header and the end.
+  for (const std::string& part : parts) size += part.size() + around_chunk;
   std::string bytes;
+  reserve_huge_pages(bytes, size);
   PngSession<false> session;
   png_structp png = session.png;
   png_set_write_fn(png, &bytes, append_png_bytes, [](png_structp /*png*/) {});
-  const auto write = [&]<class Sample>(const std::vector<Sample>& samples) {
+  const auto write_chunk = [&](const char* name, std::string_view data) {
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>(name),
+                    reinterpret_cast<png_const_bytep>(data.data()), data.size());
+  };
+  session.trap.run([&] {
     png_set_IHDR(png, session.info, static_cast<png_uint_32>(raster.columns),
-                 static_cast<png_uint_32>(raster.rows), 8 * sizeof(Sample),
+                 static_cast<png_uint_32>(raster.rows), static_cast<int>(raster.bits()),
                  colour_types.at(raster.channels - 1), PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    // Several times faster than the defaults on photographs, for files a little larger.
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_compression_level(png, 1);
     png_write_info(png, session.info);
-    session.use_host_byte_order();
-    for (std::size_t row = 0; row < raster.rows; ++row) {
-      png_write_row(
-          png, reinterpret_cast<png_const_bytep>(&samples[row * raster.columns * raster.channels]));
-    }
-    png_write_end(png, nullptr);
-  };
-  session.trap.run([&] { std::visit(write, raster.samples); });
+    for (const std::string& part : parts) write_chunk("IDAT", part);
+    write_chunk("IEND", "");
+  });
   return bytes;
 }
 
@@ -126,7 +126,9 @@ namespace tilework::io::detail {
 constexpr const char* no_png = "this build has no PNG support; install libpng and build again";
 
 Raster decode_png(std::FILE* /*file*/) { throw std::runtime_error(no_png); }
-std::string encode_png(const Raster& /*raster*/) { throw std::runtime_error(no_png); }
+std::string encode_png(const Raster& /*raster*/, const Threads& /*threads*/) {
+  throw std::runtime_error(no_png);
+}
 
 }  // namespace tilework::io::detail
 

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
-#include <istream>
+#include <stdexcept>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "gzip_buffer.hpp"
+#include "line_blocks.hpp"
 #include "numbers.hpp"
 
 namespace tilework::io::detail {
@@ -22,27 +21,53 @@ inline std::string in_quotes(std::string_view word) {
   return "'" + shown + (word.size() > most ? "...'" : "'");
 }
 
+/// Names the line and the cause, but not the file.
+struct BadText : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 class WordReader {
  public:
-  explicit WordReader(const std::filesystem::path& path)
-      : path_(path), bytes_(path), file_(&bytes_), buffer_(longest_line) {
-    file_.exceptions(std::ios::badbit);
+  static constexpr std::size_t longest_line = 1 << 20;
+
+  /// The blocks must have room for more than the longest line.
+  explicit WordReader(LineBlocks& file) : file_(&file), unread_(file.next()) {
+    if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   }
 
+  /// For a part of another reader's `lines_ahead`.
+  explicit WordReader(std::string_view lines) : unread_(lines) {}
+
   bool next_line() {
-    file_.getline(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
-    if (file_.gcount() == 0) return false;
+    if (unread().empty()) return false;
     ++line_number_;
-    if (file_.fail()) fail("the line is longer than 1 MiB; this is not a Matrix Market file");
-    rest_ = {buffer_.data(), static_cast<std::size_t>(file_.gcount()) - (file_.eof() ? 0 : 1)};
-    if (line_number_ == 1 && rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+    rest_ = unread_.substr(0, unread_.find('\n'));
+    if (rest_.size() > longest_line) {
+      fail("the line is longer than 1 MiB; this is not a Matrix Market file");
+    }
+    is_unended_ = rest_.size() == unread_.size();
+    unread_.remove_prefix(rest_.size() + (is_unended_ ? 0 : 1));
     return true;
+  }
+
+  std::int64_t line_number() const { return line_number_; }
+
+  /// The next lines, as far as they are in memory and have their newline.
+  std::string_view lines_ahead() {
+    const std::string_view text = unread();
+    return text.substr(0, text.rfind('\n') + 1);
+  }
+
+  /// Passes over the `lines_ahead`, which others have read and counted.
+  void skip_lines_ahead(std::int64_t count) {
+    unread_.remove_prefix(lines_ahead().size());
+    line_number_ += count;
   }
 
   bool next_data_line() {
     while (next_line()) {
       if (at_line_end()) continue;
-      if (file_.eof()) unended_line_ = rest_.substr(0, rest_.find_last_not_of(" \t\r") + 1);
+      if (is_unended_) unended_line_ = rest_.substr(0, rest_.find_last_not_of(" \t\r") + 1);
       return true;
     }
     return false;
@@ -85,14 +110,16 @@ class WordReader {
     if (!at_line_end()) fail("unexpected " + in_quotes(word()) + " at the end of the line");
   }
 
-  [[noreturn]] void fail(const std::string& cause) {
-    bytes_.require_intact();  // Damaged gzip data turns into bad text long before its checksum.
-    throw FileError(
-        path_, line_number_ == 0 ? cause : "line " + std::to_string(line_number_) + ": " + cause);
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw BadText(line_number_ == 0 ? cause
+                                    : "line " + std::to_string(line_number_) + ": " + cause);
   }
 
  private:
-  static constexpr std::size_t longest_line = 1 << 20;
+  std::string_view unread() {
+    if (unread_.empty() && file_ != nullptr) unread_ = file_->next();
+    return unread_;
+  }
 
   static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
@@ -103,11 +130,25 @@ class WordReader {
     return rest_.empty() || rest_.front() == '%';
   }
 
+  /// Nearly all numbers are plain, and are found and converted in one pass.
   template <class T>
   T number(const char* what, const char* kind) {
+    skip_blanks();
+    T value{};
+    const char* const line_end = rest_.data() + rest_.size();
+    const auto [end, error] = std::from_chars(rest_.data(), line_end, value);
+    if (error != std::errc{} || (end != line_end && !is_blank(*end)) || !std::isfinite(value)) {
+      return unusual_number<T>(what, kind);
+    }
+    rest_ = {end, line_end};
+    return value;
+  }
+
+  template <class T>
+  T unusual_number(const char* what, const char* kind) {
     const std::string_view text = word();
     if (text.empty()) {
-      fail(std::string(file_.eof() ? "the file is cut off: the " : "the ") + what + " is missing");
+      fail(std::string(is_unended_ ? "the file is cut off: the " : "the ") + what + " is missing");
     }
     T value{};
     const std::errc error = parse_number(text, value);
@@ -120,11 +161,10 @@ class WordReader {
     return value;
   }
 
-  std::filesystem::path path_;
-  GzipBuffer bytes_;
-  std::istream file_;
-  std::vector<char> buffer_;
-  std::string_view rest_;
+  LineBlocks* file_ = nullptr;
+  std::string_view unread_;
+  std::string_view rest_;  // Of the line.
+  bool is_unended_ = false;
   std::int64_t line_number_ = 0;
   std::string unended_line_;
 };

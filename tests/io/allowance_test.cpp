@@ -45,6 +45,7 @@ TEST_F(Allowance, ObeysTheTightestControlGroupOfEitherVersion) {
   put("sys/fs/cgroup/job/memory.max", "5000\n");
   EXPECT_EQ(seen_from(all).usable_cores, 3);
   EXPECT_EQ(seen_from(all).memory_limit, 5000);
+  EXPECT_EQ(io::detail::usable_memory(root / ""), 5000);
   put("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "100000\n");
   put("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "50000\n");
   EXPECT_EQ(seen_from(all).usable_cores, 2);

@@ -110,6 +110,17 @@ TEST_F(ImageFiles, PngRoundTripsAndRefusesDamage) {
   expect_refusal(png_file(20'000, "\x8\0\0\0\0"s, "\0"s), "bad PNG");
 }
 
+TEST_F(ImageFiles, PngOfManyBandsIsTheSameOnAnyThreads) {
+  int runs = 0;
+  for (const io::Raster& raster : {noise<Words>({301, 211, 3}), noise<Bytes>({3, 140'000, 1}),
+                                   io::Raster{{1024, 512, 1}, Bytes(1 << 19, 7)}}) {
+    const std::string bytes = io::encode_image("a.png", raster, {}, five_threads(runs));
+    EXPECT_TRUE(decode(bytes) == raster);
+    EXPECT_TRUE(bytes == io::encode_image("a.png", raster));
+  }
+  EXPECT_EQ(runs, 3);
+}
+
 TEST_F(ImageFiles, PngNeedsItsPixelsAndTheirChecksumButNoEnd) {
   const std::string end = png_chunk("IEND", "");
   const std::string note = png_chunk("tEXt", "Title\0Late"s);

@@ -8,6 +8,8 @@
 #include <support/temporary_folder.hpp>
 #include <tilework/io/image_file.hpp>
 
+#include "lent_threads.hpp"
+
 namespace tilework::test {
 
 using namespace std::string_literals;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "lent_threads.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace tilework::test {
@@ -166,6 +167,46 @@ TEST_F(MatrixMarket, ReadsALastLineWithoutAnEndAndWarns) {
   EXPECT_THAT(io::read_matrix_market_vector(vector, 1), testing::ElementsAre(3));
   EXPECT_THAT(io::read_matrix_market_vector(vector, 1, warn), testing::ElementsAre(3));
   EXPECT_THAT(warnings, testing::SizeIs(1));
+}
+
+/// Lines 3 to 30002, which fill more than a block: entry i is i + 0.5 at (i + 1, 1).
+std::string many_entries() {
+  std::string text;
+  for (int i = 0; i < 15'000; ++i) {
+    text += std::to_string(i + 1) + " 1 " + std::to_string(i) + ".5\r\n%" +
+            std::string(i % 293, '.') + "\n";
+  }
+  return text;
+}
+
+TEST_F(MatrixMarket, ThreadsKeepTheOrderOfTheEntries) {
+  const auto path = folder.write("a.mtx", file("coordinate real general\n15001 9 15001\n" +
+                                               many_entries() + "15001 1 15000.5"));
+  int runs = 0;
+  for (const io::Threads& threads : {io::Threads{}, five_threads(runs)}) {
+    const io::Triplets matrix = io::read_matrix_market(path, warn, threads);
+    EXPECT_EQ(matrix.columns, std::vector(15'001, 0));
+    for (int i = 0; i <= 15'000; ++i) {
+      ASSERT_EQ(matrix.rows.at(i), i);
+      ASSERT_EQ(matrix.values.at(i), i + 0.5);
+    }
+  }
+  EXPECT_EQ(runs, 2);
+  EXPECT_EQ(warnings.size(), 2U);
+}
+
+TEST_F(MatrixMarket, ThreadsNameTheFirstFaultAndItsLine) {
+  const std::string start = file("coordinate real symmetric\n15000 15000 15001\n") + many_entries();
+  int runs = 0;
+  for (const auto& [end, cause] : {std::pair{"1 1 x\n1 1 y\n", "line 30003: the value 'x'"},
+                                   {"1 2 1\n", "line 30003: a symmetric file holds one triangle"},
+                                   {"1 1 1\n1 1 1\n", "line 30004: there are more entries"},
+                                   {"", "line 30002: the file is cut off after 15000 of its"}}) {
+    const auto path = folder.write("a.mtx", start + end);
+    EXPECT_THAT([&] { io::read_matrix_market(path, warn, five_threads(runs)); },
+                testing::ThrowsMessage<io::FileError>(testing::HasSubstr(cause)));
+  }
+  EXPECT_EQ(runs, 8);
 }
 
 TEST_F(MatrixMarket, WritesGzipUnderThatName) {

@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <map>
-#include <thread>
 #include <tilework/io/volume.hpp>
 
 #include "image_files.hpp"
@@ -141,20 +140,18 @@ TEST_F(TiffFiles, AreReadHoweverTheyAreStored) {
 
 TEST_F(TiffFiles, ThreadsGiveTheSamePagesAndErrors) {
   int runs = 0;
-  const io::Threads five{5, [&](const std::function<void(int)>& work) {
-                           ++runs;
-                           std::vector<std::jthread> threads(5);
-                           for (int i = 0; i < 5; ++i) threads[i] = std::jthread(work, i);
-                         }};
+  const io::Threads five = five_threads(runs);
   std::vector pages(2, noise<Words>({150, 301, 4}));
   std::ranges::reverse(std::get<Words>(pages[1].samples));
   for (const std::size_t tile_side : {0, 48}) {
     io::write_volume(folder / "a.tif", pages, {true, tile_side});
+    io::write_volume(folder / "b.tif", pages, {true, tile_side}, five);
+    EXPECT_TRUE(folder.read("a.tif") == folder.read("b.tif"));
     EXPECT_EQ(io::read_volume(folder / "a.tif", five), pages);
     EXPECT_EQ(io::read_volume(folder / "a.tif", io::threads_of(Kokkos::DefaultExecutionSpace{})),
               pages);
   }
-  EXPECT_EQ(runs, 4);
+  EXPECT_EQ(runs, 8);
   std::string bytes = folder.read("a.tif");
   bytes[bytes.size() * 3 / 4] ^= 1;
   EXPECT_THAT([&] { io::read_volume(folder.write("a.tif", bytes), five); },

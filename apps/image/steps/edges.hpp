@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -13,7 +13,7 @@ struct Edges {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    picture.make_grey();
+    make_grey(picture);
     picture.filter(image::box<3>() | image::sobel_magnitude());
   }
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -93,7 +93,7 @@ struct Grey {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    picture.make_grey();
+    make_grey(picture);
   }
 };
 
@@ -125,7 +125,7 @@ struct Canny {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    picture.planes = std::vector{picture.template scaled<std::uint8_t>(picture.grey_levels(), 1)};
+    picture.planes = std::vector{picture.template scaled<std::uint8_t>(grey_levels(picture), 1)};
     auto& grey = std::get<0>(picture.planes)[0];
     grey = picture.template filtered<std::uint8_t>(grey, op);
   }

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -101,7 +101,8 @@ struct Flow {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    const auto [u, v] = optical_flow(picture, picture.grey_levels(), picture.grey_levels_of(next));
+    const auto [u, v] =
+        optical_flow(picture, grey_levels(picture), grey_levels_beside(picture, next));
     const auto blank = [&] { return picture.template blank<std::uint16_t>(); };
     const std::vector out{blank(), blank(), blank()};
     image::apply(picture.exec, image::zip(u, v), image::zip(out[0], out[1], out[2]), EncodeFlow{});

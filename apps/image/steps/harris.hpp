@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -36,7 +36,7 @@ struct Harris {
     // Corners are more than 3 pixels apart.
     Buffer<image::Corner, Exec> corners(exec,
                                         (picture.rows() / 4 + 1) * (picture.columns() / 4 + 1));
-    const auto brightness = picture.scaled(picture.grey_levels(), 1 / 255.0F);
+    const auto brightness = picture.scaled(grey_levels(picture), 1 / 255.0F);
     const std::size_t count =
         image::harris_corners(exec, brightness, corners, least, 0.04, picture.options);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -18,7 +18,7 @@ struct Threshold {
     if (picture.planes.index() == 0 && level > image::white<std::uint8_t>) {
       throw std::invalid_argument("the image has 8 bits, so LEVEL must be at most 255");
     }
-    picture.make_grey_on_black();
+    make_grey_on_black(picture);
     picture.filter(image::threshold(level));
   }
 };
@@ -29,7 +29,7 @@ struct Otsu {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
-    picture.make_grey_on_black();
+    make_grey_on_black(picture);
     picture.filter(image::otsu());
   }
 };
@@ -46,9 +46,9 @@ struct Label {
 
   template <class Exec>
   void operator()(Picture<Exec>& picture) const try {
-    picture.make_grey_on_black();
+    make_grey_on_black(picture);
     picture.replace([&](const auto& planes) {
-      auto labels = picture.template unset<std::uint16_t>(picture.rows(), picture.columns());
+      auto labels = unset_plane<std::uint16_t, Exec>(picture.rows(), picture.columns());
       picture.component_count = image::label(picture.exec, planes[0], labels, neighbours);
       return std::vector{labels};
     });

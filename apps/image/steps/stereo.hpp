@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../arguments.hpp"
-#include "../picture.hpp"
+#include "../brightness.hpp"
 
 namespace tilework::apps {
 
@@ -48,7 +48,7 @@ struct Stereo {
   template <class Exec>
   void operator()(Picture<Exec>& picture) const {
     picture.planes = std::vector{
-        disparities(picture, picture.grey_levels(), picture.grey_levels_of(right), most)};
+        disparities(picture, grey_levels(picture), grey_levels_beside(picture, right), most)};
   }
 };
 

@@ -45,6 +45,12 @@ class TiffFile {
   /// The same for decoding, which can succeed with pixels that libtiff has made up.
   void require_whole_pixels(bool succeeded) { require(succeeded && complaint_.empty()); }
 
+  /// The stored bytes of a strip or tile of the directory that is being written.
+  std::string_view written_piece(std::uint32_t index) const {
+    return std::string_view(memory_).substr(TIFFGetStrileOffset(handle(), index),
+                                            TIFFGetStrileByteCount(handle(), index));
+  }
+
   /// Ends a file that was written.
   std::string take_bytes();
 

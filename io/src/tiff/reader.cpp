@@ -1,6 +1,4 @@
 // Reads the pages of a TIFF file as one image or as a volume.
-#include <unistd.h>
-
 #include <algorithm>
 #include <tilework/io/allowance.hpp>
 
@@ -48,9 +46,7 @@ std::size_t count_pages(TiffFile& file, std::uint32_t widest) {
 }
 
 void require_memory_for(std::size_t pages, const TiffPage& each) {
-  const double installed = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  const double memory = std::min(installed, find_allowance(own_affinity()).memory_limit);
-  if (double(pages) * double(each.bytes()) <= memory) return;
+  if (double(pages) * double(each.bytes()) <= usable_memory()) return;
   throw std::runtime_error(std::to_string(pages) + " pages of " + describe(each) +
                            " do not fit in memory");
 }

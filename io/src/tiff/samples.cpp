@@ -1,7 +1,6 @@
 // Decodes the strips or tiles of a page, and puts their samples in place.
 #include <algorithm>
 #include <cstring>
-#include <exception>
 
 #include "page.hpp"
 
@@ -143,23 +142,11 @@ void read_on_threads(const TiffFile& file, const Threads& threads, std::size_t p
                      Raster& raster) {
   row_to_fill(raster, raster.rows - 1);
   const std::uint64_t directory = TIFFCurrentDirOffset(file.handle());
-  const std::size_t shares = std::min<std::size_t>(threads.count, pieces);
-  std::vector<std::exception_ptr> errors(shares);
-  threads.run([&](std::size_t share) {
-    if (share >= shares) return;
-    try {
-      TiffFile own(file, directory);
-      SampleReader reader(own, describe_page(own));
-      for (std::size_t i = pieces * share / shares; i < pieces * (share + 1) / shares; ++i) {
-        reader.read(i, raster);
-      }
-    } catch (...) {
-      errors[share] = std::current_exception();
-    }
+  for_each_share(threads, pieces, [&](std::size_t first, std::size_t end) {
+    TiffFile own(file, directory);
+    SampleReader reader(own, describe_page(own));
+    for (std::size_t i = first; i < end; ++i) reader.read(i, raster);
   });
-  for (const std::exception_ptr& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
 }
 
 }  // namespace

@@ -40,29 +40,36 @@ void write_tags(TiffFile& file, const Raster& raster, const TiffOptions& options
   }
 }
 
-// Each strip or tile is copied, since libtiff's predictor changes what it is given.
+// Writes the strips or tiles from `first` to `end`. Each is copied, since libtiff's predictor
+// changes what it is given.
 template <class Sample>
-void write_samples(TiffFile& file, const RasterShape& shape, const std::vector<Sample>& samples,
-                   std::size_t tile_side) {
-  const bool is_tiled = tile_side > 0;
-  const std::size_t height = is_tiled ? tile_side : file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP);
+void write_pieces(TiffFile& file, const RasterShape& shape, const std::vector<Sample>& samples,
+                  std::size_t first, std::size_t end) {
+  const bool is_tiled = TIFFIsTiled(file.handle()) != 0;
+  const std::size_t height =
+      file.field<std::uint32_t>(is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const std::size_t length = shape.columns * shape.channels;
-  const std::size_t piece_length = is_tiled ? tile_side * shape.channels : length;
+  const std::size_t piece_length = is_tiled ? height * shape.channels : length;
+  const std::size_t across = (length + piece_length - 1) / piece_length;
   const auto write = is_tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip;
   std::vector<Sample> piece;
-  std::uint32_t index = 0;
-  for (std::size_t top = 0; top < shape.rows; top += height) {
+  for (std::size_t index = first; index < end; ++index) {
+    const std::size_t top = index / across * height;
+    const std::size_t left = index % across * piece_length;
     const std::size_t rows = std::min(height, shape.rows - top);
-    for (std::size_t left = 0; left < length; left += piece_length) {
-      piece.assign((is_tiled ? height : rows) * piece_length, 0);
-      for (std::size_t row = 0; row < rows; ++row) {
-        std::copy_n(&samples[(top + row) * length + left], std::min(piece_length, length - left),
-                    &piece[row * piece_length]);
-      }
-      const auto bytes = static_cast<tmsize_t>(piece.size() * sizeof(Sample));
-      file.require(write(file.handle(), index++, piece.data(), bytes) == bytes);
+    piece.assign((is_tiled ? height : rows) * piece_length, 0);
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::copy_n(&samples[(top + row) * length + left], std::min(piece_length, length - left),
+                  &piece[row * piece_length]);
     }
+    const auto bytes = static_cast<tmsize_t>(piece.size() * sizeof(Sample));
+    file.require(write(file.handle(), index, piece.data(), bytes) == bytes);
   }
+}
+
+void write_pieces(TiffFile& file, const Raster& page, std::size_t first, std::size_t end) {
+  std::visit([&](const auto& samples) { write_pieces(file, page, samples, first, end); },
+             page.samples);
 }
 
 // With room for the directories, and for noise, which compression makes a little longer.
@@ -74,9 +81,41 @@ std::size_t most_bytes(std::span<const Raster> pages, const TiffOptions& options
   return pages.size() * (bytes + bytes / 8 + 1024);
 }
 
+// libtiff's encoders keep their state in the handle, so each share of the pieces goes into a file
+// of its own, and is copied from there.
+void compress_on_threads(TiffFile& file, const Raster& page, const TiffOptions& options,
+                         std::size_t pieces, const Threads& threads) {
+  std::vector<std::string> compressed(pieces);
+  for_each_share(threads, pieces, [&](std::size_t first, std::size_t end) {
+    TiffFile own(true, most_bytes({&page, 1}, options) / pieces * (end - first));
+    write_tags(own, page, options);
+    write_pieces(own, page, first, end);
+    for (std::size_t i = first; i < end; ++i) compressed[i] = own.written_piece(i);
+  });
+  const auto write = options.tile_side > 0 ? TIFFWriteRawTile : TIFFWriteRawStrip;
+  for (std::size_t i = 0; i < pieces; ++i) {
+    const auto bytes = static_cast<tmsize_t>(compressed[i].size());
+    file.require(write(file.handle(), i, compressed[i].data(), bytes) == bytes);
+  }
+}
+
+void write_page(TiffFile& file, const Raster& page, const TiffOptions& options,
+                const Threads& threads) {
+  write_tags(file, page, options);
+  const std::size_t pieces =
+      options.tile_side > 0 ? TIFFNumberOfTiles(file.handle()) : TIFFNumberOfStrips(file.handle());
+  if (options.compressed && threads.count > 1 && pieces > 1) {
+    compress_on_threads(file, page, options, pieces, threads);
+  } else {
+    write_pieces(file, page, 0, pieces);
+  }
+  file.require(TIFFWriteDirectory(file.handle()) != 0);
+}
+
 }  // namespace
 
-std::string encode_tiff(std::span<const Raster> pages, const TiffOptions& options) {
+std::string encode_tiff(std::span<const Raster> pages, const TiffOptions& options,
+                        const Threads& threads) {
   if (options.tile_side % 16 != 0 || options.tile_side > max_tiff_tile_side) {
     throw std::runtime_error("the side of a tile is " + std::to_string(options.tile_side) +
                              ", but must be a multiple of 16 up to " +
@@ -84,12 +123,7 @@ std::string encode_tiff(std::span<const Raster> pages, const TiffOptions& option
   }
   const std::size_t bytes = most_bytes(pages, options);
   TiffFile file(bytes >> 32 != 0, bytes);
-  for (const Raster& page : pages) {
-    write_tags(file, page, options);
-    std::visit([&](const auto& samples) { write_samples(file, page, samples, options.tile_side); },
-               page.samples);
-    file.require(TIFFWriteDirectory(file.handle()) != 0);
-  }
+  for (const Raster& page : pages) write_page(file, page, options, threads);
   return file.take_bytes();
 }
 

@@ -23,6 +23,9 @@ void set_affinity(pid_t thread, const std::vector<int>& cpus);
 /// `root` is where /proc and /sys are found.
 Allowance find_allowance(const std::vector<int>& affinity, const std::string& root = "");
 
+/// The bytes that the machine has, or the fewer that a control group allows.
+double usable_memory(const std::string& root = "");
+
 /// The CPUs for so many threads: a core each, evenly spread, before any core gets a second thread.
 std::vector<int> spread_threads(const Allowance& allowance, int threads);
 

@@ -3,28 +3,12 @@
 
 #include <tilework/containers/image.hpp>
 #include <tilework/io/image_file.hpp>
+#include <tilework/io/threads_of.hpp>
 
 namespace tilework::io {
 
 template <class T>
 concept FileSample = std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t>;
-
-/// The threads of `exec`, or those of the host if it is a device.
-template <class Exec>
-Threads threads_of(const Exec& exec) {
-  if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
-    const int count = exec.concurrency();
-    return {count, [exec, count](const std::function<void(int)>& work) {
-              using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-              Kokkos::parallel_for("tilework::io::decode",
-                                   Policy(exec, 0, count, Kokkos::ChunkSize(1)),
-                                   [&work](int i) { work(i); });
-              tilework::detail::fence(exec, "tilework::io::decode");
-            }};
-  } else {
-    return threads_of(Kokkos::DefaultHostExecutionSpace{});
-  }
-}
 
 /// Reads a file into an Image that `exec` can reach, and fences `exec`. Throws FileError, also if
 /// the file has another depth or number of channels; read_image takes any.
@@ -44,7 +28,7 @@ void save_image(const Exec& exec, const std::filesystem::path& path,
                 const Image<T, Channels, Space>& image, const TiffOptions& options = {}) {
   Raster raster{{image.rows(), image.columns(), Channels}, std::vector<T>()};
   image.download(exec, std::get<std::vector<T>>(raster.samples));
-  write_image(path, raster, options);
+  write_image(path, raster, options, threads_of(exec));
 }
 
 }  // namespace tilework::io

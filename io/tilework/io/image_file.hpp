@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <span>
 #include <string>
 #include <tilework/io/files.hpp>
+#include <tilework/io/threads.hpp>
 #include <variant>
 #include <vector>
 
@@ -40,17 +40,10 @@ struct TiffOptions {
   std::size_t tile_side = 0;  ///< a multiple of 16, or 0 for strips
 };
 
-/// Threads that the caller lends, to decode the strips or tiles of a compressed TIFF. `run(work)`
-/// calls `work(i)` for each i below `count`, and returns when all have.
-struct Threads {
-  int count = 1;
-  std::function<void(const std::function<void(int)>&)> run;
-};
-
 /// Reads a PNG, JPEG, TIFF, PGM or PPM file, whatever its name. Palettes are looked up,
 /// transparency becomes an alpha channel, and other depths are scaled to the full range of 8 or 16
 /// bits. A JPEG or TIFF is turned upright as its tag says. Throws FileError, also for a TIFF of
-/// several pages.
+/// several pages. The threads decode a compressed TIFF.
 Raster read_image(const std::filesystem::path& path, const Threads& threads = {});
 
 /// The same for each page of a TIFF, without its thumbnails; another format is one page. Throws
@@ -58,17 +51,18 @@ Raster read_image(const std::filesystem::path& path, const Threads& threads = {}
 std::vector<Raster> read_volume(const std::filesystem::path& path, const Threads& threads = {});
 
 /// Writes the format that the extension names (.png, .tif, .tiff, .pgm, .ppm or .pnm) through
-/// replace_file. Throws FileError, also where the format would lose a channel.
+/// replace_file. Throws FileError, also where the format would lose a channel. The threads
+/// compress, and their number does not change the file.
 void write_image(const std::filesystem::path& path, const Raster& raster,
-                 const TiffOptions& options = {});
+                 const TiffOptions& options = {}, const Threads& threads = {});
 
 /// The same for pages of one shape and depth. More than one need a TIFF.
 void write_volume(const std::filesystem::path& path, std::span<const Raster> pages,
-                  const TiffOptions& options = {});
+                  const TiffOptions& options = {}, const Threads& threads = {});
 
 /// The bytes that write_image would write, for replace_files.
 std::string encode_image(const std::filesystem::path& path, const Raster& raster,
-                         const TiffOptions& options = {});
+                         const TiffOptions& options = {}, const Threads& threads = {});
 
 /// Throws the FileError that write_image would meet for this name. Changes nothing.
 void require_writable_image(const std::filesystem::path& path);

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <tilework/io/files.hpp>
+#include <tilework/io/threads.hpp>
 #include <vector>
 
 namespace tilework::io {
@@ -26,8 +27,10 @@ using WarningHandler = std::function<void(const std::string&)>;
 /// Reads a real, integer or pattern matrix, in coordinate or array form, plain or compressed by
 /// gzip. The half that a symmetric or skew-symmetric file leaves out is filled in. Throws a
 /// FileError that names the line and cause. Calls `warn` if the last line of numbers has no end,
-/// since what is left of a number that lost its last digits is still a number.
-Triplets read_matrix_market(const std::filesystem::path& path, const WarningHandler& warn = {});
+/// since what is left of a number that lost its last digits is still a number. The threads parse
+/// the coordinate form, and change neither the order of the entries nor an error.
+Triplets read_matrix_market(const std::filesystem::path& path, const WarningHandler& warn = {},
+                            const Threads& threads = {});
 
 /// Reads a matrix of one column or one row. Throws a FileError unless it has `length` elements.
 std::vector<double> read_matrix_market_vector(const std::filesystem::path& path, int length,

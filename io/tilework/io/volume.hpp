@@ -56,7 +56,7 @@ void save_volume(const Exec& exec, const std::filesystem::path& path, const View
   for (std::size_t page = 0; page < pages.size(); ++page) {
     detail::page_of(packed, page).download(exec, std::get<std::vector<T>>(pages[page].samples));
   }
-  write_volume(path, pages, options);
+  write_volume(path, pages, options, threads_of(exec));
 }
 
 }  // namespace tilework::io
