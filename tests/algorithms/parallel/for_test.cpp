@@ -63,7 +63,7 @@ TYPED_TEST(ParallelFor, CallsOnceForEachPoint) {
   for (const auto& extent : {std::array{1, 1}, {1, 700}, {700, 1}, {65, 33}, {3, 257}}) {
     expect_one_call_each<TypeParam, right>({extent[0], extent[1]});
   }
-  // The last has bands on a CPU, and several steps on a GPU.
+  // The last has several steps on a GPU.
   for (const auto& extent : {std::array{1, 1, 1}, {2, 3, 300}, {67, 5, 3}, {250, 131, 33}}) {
     if (is_emulated<TypeParam> && extent[0] > 100 && !std::is_same_v<TypeParam, Emulated<32>>)
       continue;
@@ -71,6 +71,11 @@ TYPED_TEST(ParallelFor, CallsOnceForEachPoint) {
   }
   expect_one_call_each<TypeParam, right>({5, 3, 2, 9});
   expect_one_call_each<TypeParam, right>({2, 2, 130, 127});
+  if constexpr (!is_emulated<TypeParam>) {
+    static_assert(std::size_t{301} * 257 > 2 * detail::parallel::band_points);
+    expect_one_call_each<TypeParam, left>({301, 257, 7});
+    expect_one_call_each<TypeParam, right>({3, 2, 257, 301});
+  }
 }
 
 TEST(ParallelDigits, AgreeWithDivision) {

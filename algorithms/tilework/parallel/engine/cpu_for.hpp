@@ -8,8 +8,9 @@
 
 namespace tilework::detail::parallel {
 
-/// A band of this many points, in a few planes, stays in the second-level cache.
-inline constexpr std::size_t band_points = 8192;
+/// A band of this many points, in a few planes, stays in the second-level cache. Shorter ones gain
+/// nothing on a Xeon, and cost AMD's cores a tenth.
+inline constexpr std::size_t band_points = 32768;
 
 template <int Rank, class Body>
 TILEWORK_ROW_LOOP void visit_points(Box<Rank> box, const Body& body, Range numbers) {
