@@ -1,4 +1,4 @@
-tilework_add_workloads(vector SOURCES tilework.cpp indexed.cpp loops.cpp)
+tilework_add_workloads(vector SOURCES tilework.cpp indexed.cpp histogram.cpp loops.cpp)
 
 if(TARGET Kokkos::kokkoskernels)
   tilework_add_workloads(vector_kokkos_kernels
@@ -6,6 +6,7 @@ if(TARGET Kokkos::kokkoskernels)
 endif()
 
 if(Kokkos_ENABLE_CUDA)
+  tilework_add_workloads(vector_cub SOURCES cub.cpp)
   find_package(CUDAToolkit QUIET)
   if(TARGET CUDA::cublas)
     tilework_add_workloads(vector_cublas SOURCES cublas.cpp LIBRARIES CUDA::cublas)
