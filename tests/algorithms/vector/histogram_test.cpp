@@ -1,6 +1,7 @@
 // Histograms of vectors.
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 
 #include "executors.hpp"
 
@@ -56,6 +57,27 @@ TEST(VectorHistogramUsage, PutsFloatsBesideEachEdgeOnTheRightSide) {
     histogram(Exec{}, to_device<Exec>(values), counts, low, high);
     EXPECT_EQ(to_host(counts), expected) << "from " << low;
   }
+}
+
+TEST(VectorHistogramUsage, PutsIntegersOnAnEdgeAboveIt) {
+  for (const int width : {1, 3, 49, 107}) {
+    constexpr int bins = 333;
+    std::vector<int> values(bins * width + 20);
+    std::iota(values.begin(), values.end(), -17);
+    const ViewOn<Exec, std::uint64_t> counts("test", bins);
+    histogram(Exec{}, to_device<Exec>(values), counts, -7, bins * width - 7);
+    EXPECT_THAT(to_host(counts), testing::Each(std::uint64_t(width)));
+  }
+}
+
+TEST(VectorHistogramUsage, SkipsWhatIsNotFiniteAmongManyValues) {
+  std::vector values(1000, 0.3F);
+  values[10] = NAN;
+  values[300] = INFINITY;
+  values[600] = -INFINITY;
+  const ViewOn<Exec, std::uint64_t> counts("test", 3);
+  histogram(Exec{}, to_device<Exec>(values), counts, 0, 0.6);
+  EXPECT_THAT(to_host(counts), ElementsAre(0, 997, 0));
 }
 
 TEST(VectorHistogramUsage, RefusesWhatItCannotCount) {

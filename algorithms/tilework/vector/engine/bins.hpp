@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilework/core/errors.hpp>
+#include <tilework/core/operators.hpp>
 #include <tilework/hardware/nan.hpp>
 
 #include <algorithm>
@@ -31,32 +32,22 @@ class EvenBins {
   using Limits = std::numeric_limits<std::conditional_t<sizeof(Real) < 8, float, double>>;
 
  public:
+  /// A CPU gains by finding the bins of many values in one vectorised loop.
+  static constexpr int found_at_once = 64;
+
   int count;
 
   EvenBins(int bins, double low, double high)
-      : count(bins), low_(low), high_(high), least_(nearest(low)), most_(nearest(high)) {
-    const double scale = count / (high - low);
-    if (!is_finite(scale) || scale < Limits::min() || scale > Limits::max()) return;
-    const double shifted = std::abs(least_ - low) + std::abs(most_ - high) + Limits::min();
-    const double error = 2 * Limits::epsilon() * double(count) + 2 * shifted * scale;
-    if (error >= 0.25 || high - low > Limits::max() / 2) return;
-    origin_ = least_;
-    scale_ = static_cast<Real>(scale);
-    error_ = static_cast<Real>(error);
-  }
+      : count(bins), low_(low), width_(high - low), least_(nearest(low)), most_(nearest(high)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
-    if constexpr (std::is_integral_v<T>) {
-      if (value < least_ || value >= most_) return -1;
-    } else {
-      if (is_nan(value) || value < least_ || value > most_) return -1;
-      // Only a value near the edge of a bin needs the division.
-      const Real estimate = (value - origin_) * scale_;
-      const int bin = static_cast<int>(estimate);
-      if (const Real part = estimate - Real(bin); part > error_ && part < 1 - error_) return bin;
-    }
-    const double bin = (value - low_) * count / (high_ - low_);
-    return static_cast<int>(bin < 0 ? 0 : bin > count - 1 ? count - 1 : bin);
+    // Without a branch, which would keep that loop from being vectorised.
+    const bool is_below_end = std::is_integral_v<T> ? value < most_ : value <= most_;
+    const bool has_bin = (value >= least_) & is_below_end & !(assumes_finite && is_nan(value));
+    const double distance = value - low_;
+    const double bin = sizeof(T) <= 4 ? distance * scale_ : distance * count / width_;
+    const int clamped = static_cast<int>(lesser(last_, greater(0.0, bin)));  // A NaN becomes 0.
+    return clamped | (has_bin - 1);
   }
 
  private:
@@ -65,13 +56,13 @@ class EvenBins {
   }
 
   double low_;
-  double high_;
+  double width_;
   Real least_;  // The float 0.1F lies at the bound 0.1.
   Real most_;
-  // These stay 0, and no estimate is believed, where `Real` is too coarse or too narrow for them.
-  Real origin_ = 0;
-  Real scale_ = 0;
-  Real error_ = 0;
+  double last_ = count - 1;
+  // Rounded up, so that a value on an edge is above it. Values of 32 bits lie too far apart for
+  // that to move the one before.
+  double scale_ = std::nextafter(lesser(count / width_, end_of_finite / 2), end_of_finite);
 };
 
 /// Refuses a range, or a number of bins above 2^`most_bits`, that cannot be counted.

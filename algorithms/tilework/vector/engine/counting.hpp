@@ -6,6 +6,7 @@
 
 #include <tilework/core/launch.hpp>
 #include <tilework/core/scratch.hpp>
+#include <tilework/hardware/atomics.hpp>
 #include <tilework/operands/rows.hpp>
 
 #include <algorithm>
@@ -69,7 +70,7 @@ struct CountTile {
   static constexpr int threads = counting_threads;
   static constexpr int most_bins = 4096;
   struct Memory {
-    unsigned count[most_bins];
+    std::uint32_t count[most_bins];
   };
 
   Job unloaded_job;
@@ -80,7 +81,7 @@ struct CountTile {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const Job job = with_scalars_loaded(unloaded_job);
-    unsigned* local = team.template shared<Memory>().count;
+    std::uint32_t* local = team.template shared<Memory>().count;
     const int bins = job.bins.count;
     for (int i = team.rank; i < bins * Job::channels; i += threads) local[i] = 0;
     team.barrier();
@@ -98,7 +99,7 @@ struct CountTile {
         TILEWORK_UNROLL
         for (int j = 0; j < batch; ++j) {
           const int bin = job.bins(values[j]);
-          if (bin >= 0 && top + j < end) add_to_count(local[c * bins + bin], 1);
+          if (bin >= 0 && top + j < end) add_relaxed(local[c * bins + bin], 1);
         }
       }
     }
@@ -134,6 +135,8 @@ struct CpuTables {
   static constexpr int turns = 4;
   /// Turns share tables that would otherwise have more cells than this, and leave the cache.
   static constexpr std::size_t most_cells = 1 << 17;
+  /// They also share tables that too few values would pay for.
+  static constexpr std::size_t least_for_each_cell = 8;
   static constexpr std::size_t most_counted = UINT32_MAX;
   /// A page lies between two parts, since a core fetches ahead to the end of one.
   static constexpr std::size_t gap = 1024;
@@ -163,6 +166,16 @@ void count_part(const Job job, Range range, const CpuTables& tables, std::size_t
   for (std::size_t left = range.size(); left != 0; x = 0, ++y) {
     const int end = int(std::min<std::size_t>(job.width, x + left));
     left -= end - x;
+    if constexpr (turns > 1 && requires { job.bins.found_at_once; }) {
+      constexpr int batch = decltype(job.bins)::found_at_once;
+      for (; x + batch <= end; x += batch) {
+        int bins[batch];
+        for (int k = 0; k < batch; ++k) bins[k] = job.bin_at(x + k, y, 0);
+        for (int k = 0; k < batch; k += turns) {
+          for (int turn = 0; turn < turns; ++turn) ++(table[turn] + 1)[bins[k + turn]];
+        }
+      }
+    }
     for (; x + turns <= end; x += turns) {
       for (int turn = 0; turn < turns; ++turn) count(x + turn, y, turn);
     }
@@ -177,7 +190,9 @@ void count_part(const Job job, Range range, const CpuTables& tables, std::size_t
 template <class Exec, class Job>
 void count_on_cpu(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job& job) {
   const std::size_t bins = job.bins.count;
-  const auto for_turns = std::clamp<std::size_t>(CpuTables::most_cells / bins, 1, CpuTables::turns);
+  const std::size_t cells =
+      std::min(CpuTables::most_cells, job.size / CpuTables::least_for_each_cell);
+  const auto for_turns = std::clamp<std::size_t>(cells / bins, 1, CpuTables::turns);
   CpuTables tables{bins + 17, Job::channels == 1 ? for_turns : Job::channels, nullptr};
   const std::size_t parts =
       std::max<std::size_t>(workers_for(exec, job.size, std::max<std::size_t>(bins, 1 << 15)),
@@ -187,11 +202,13 @@ void count_on_cpu(const Exec& exec, const char* label, Scratch<Exec>& scratch, c
     count_part(with_scalars_loaded(job), Range{0, job.size}.share(part, parts), tables, part);
   });
   for_each_share(exec, label, workers_for(exec, bins * parts, 1 << 15), bins, [&](Range own) {
-    for (std::size_t bin = own.begin; bin < own.end; ++bin) {
-      for (int c = 0; c < Job::channels; ++c) {
-        std::uint64_t total = 0;
-        for (std::size_t part = 0; part < parts; ++part) total += tables.table(part, c)[1 + bin];
-        job.counts(bin, c) = total;
+    const auto counts = job.counts;  // A copy that no store can alias.
+    for (int c = 0; c < Job::channels; ++c) {
+      for (std::size_t part = 0; part < parts; ++part) {
+        const std::uint32_t* const table = tables.table(part, c) + 1;
+        for (std::size_t bin = own.begin; bin < own.end; ++bin) {
+          counts(bin, c) = (part == 0 ? 0 : counts(bin, c)) + table[bin];
+        }
       }
     }
   });
