@@ -100,6 +100,20 @@ TYPED_TEST(Indices, OutOfRangeTouchNothingAndAreReported) {
   EXPECT_THAT(to_host(this->status), ElementsAre(1));
 }
 
+TEST(IndicesOfALongGather, AreEachChecked) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  const auto table = to_device<Exec>(std::vector<double>{10, 20, 30});
+  for (const int bad : {3, -1, std::numeric_limits<int>::min()}) {
+    std::vector places(1000, 2);
+    std::vector expected(1000, 30.0);
+    places[333] = bad;
+    expected[333] = 0;
+    const auto out = to_device<Exec>(std::vector(1000, -1.0));
+    EXPECT_THROW(gather(Exec{}, table, to_device<Exec>(places), out), std::out_of_range);
+    EXPECT_EQ(to_host(out), expected);
+  }
+}
+
 TYPED_TEST(Indices, IntoTheirOwnSourceAreRefused) {
   const auto x = this->vector({10, 20, 30});
   const auto order = this->indices({2, 0, 1});

@@ -63,6 +63,28 @@ TEST(HigherRanks, AreReducedInAnyLayout) {
               throws_about<std::invalid_argument>("extent 32"));
 }
 
+template <class Exec>
+class Interiors : public testing::Test {};
+TYPED_TEST_SUITE(Interiors, BoundsExecutors);
+
+TYPED_TEST(Interiors, AreSummedWithoutTheirGhostCells) {
+  using Strided = Kokkos::View<int***, Kokkos::LayoutStride, typename TypeParam::memory_space>;
+  // Rows that are shorter and longer than a CPU's run and a GPU's team.
+  const std::size_t shapes[][3] = {{0, 3, 3},   {1, 1, 1},    {2, 3, 1500}, {5, 1, 1700},
+                                   {6, 41, 37}, {128, 2, 35}, {301, 11, 13}};
+  for (const auto& [x, y, z] : shapes) {
+    const auto values = small_numbers<int>((x + 2) * (y + 1) * z, 3);
+    std::int64_t total = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (i % (x + 2) < x && i / (x + 2) % (y + 1) < y) total += values[i];
+    }
+    const auto memory = to_device<TypeParam>(values);
+    const Strided interior(memory.data(),
+                           Kokkos::LayoutStride(z, (x + 2) * (y + 1), y, x + 2, x, 1));
+    EXPECT_EQ(tilework::sum(TypeParam{}, interior), total) << x << " x " << y << " x " << z;
+  }
+}
+
 TEST(HigherRanks, LeaveOutThePaddingOfAContainer) {
   const Kokkos::DefaultExecutionSpace exec;
   Buffer2D<int> plane(5, 3);

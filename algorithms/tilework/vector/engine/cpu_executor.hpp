@@ -5,6 +5,7 @@
 #include <tilework/core/workers.hpp>
 #include <tilework/operands/call.hpp>
 #include <tilework/operands/cpu_writer.hpp>
+#include <tilework/operands/prefetch.hpp>
 #include <tilework/vector/engine/steps.hpp>
 
 #include <algorithm>
@@ -74,7 +75,9 @@ class CpuKernel {
         // Each run of a streamed output is made in the writer, where later statements read it too.
         if (streams) move_staged(step, writer.space(), first * streamed_.run);
         // Statements that only store would lose on AMD's cores what they gain on Intel's.
-        if (Step::has_result && prefetches_) prefetch_after(step, first);
+        if (Step::has_result && prefetches_) {
+          prefetch_elements<cpu::Level::first>(step, first, run, Tuning::prefetch_bytes);
+        }
         step.template run<run, 1>(first, partial);
         if (streams) writer.commit(run * streamed_.run);
       }
@@ -97,13 +100,6 @@ class CpuKernel {
   template <class T>
   static T* pointer_at(std::uintptr_t address) {
     return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
-  }
-
-  TILEWORK_HOST_INLINE static void prefetch_after(const Step& step, std::size_t first) {
-    for_each_packed(step, [&](const auto* data) {
-      const auto* ahead = reinterpret_cast<const char*>(data + first) + Tuning::prefetch_bytes;
-      cpu::prefetch<cpu::Level::first>(ahead, run * sizeof(*data));
-    });
   }
 
   TILEWORK_HOST_INLINE static void mark_staged(Step& step, const void* array) {
@@ -164,7 +160,7 @@ void run_in_one_pass(Call<Exec>& call, const Step& step, bool may_stream) {
 template <class Step>
 inline constexpr bool is_gather = false;
 template <class Target, class Elements, class Indices>
-inline constexpr bool is_gather<Store<Target, Mapped<Table<Elements>, Indices>>> = true;
+inline constexpr bool is_gather<Store<Target, IndexedNode<Elements, Indices>>> = true;
 
 template <class Step>
 inline constexpr bool has_only_gathers = is_gather<Step>;

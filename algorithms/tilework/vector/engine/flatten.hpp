@@ -2,6 +2,7 @@
 // of their memory.
 #pragma once
 
+#include <tilework/vector/engine/cells.hpp>
 #include <tilework/vector/evaluate.hpp>
 
 #include <cstddef>
@@ -15,40 +16,12 @@ concept HigherView = KokkosView<T> &&(rank_of<T> == 2 || rank_of<T> == 3);
 template <class T>
 concept HasHigherRank = HigherView<T> || HigherView<typename T::view_type>;
 
-/// The elements of a View by their number, where axis 0 runs fastest.
-template <class T, int Rank>
-struct Cells {
-  static constexpr std::size_t element_bytes = sizeof(T);
-
-  const T* data;
-  std::size_t extent[Rank];
-  std::size_t stride[Rank];
-
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(std::size_t number) const {
-    std::size_t offset = 0;
-    TILEWORK_UNROLL
-    for (int axis = 0; axis < Rank - 1; ++axis) {
-      offset += number % extent[axis] * stride[axis];
-      number /= extent[axis];
-    }
-    return data[offset + number * stride[Rank - 1]];
-  }
-
-  bool is_packed() const {
-    std::size_t below = 1;
-    for (int axis = 0; axis < Rank; below *= extent[axis++]) {
-      if (extent[axis] > 1 && stride[axis] != below) return false;
-    }
-    return true;
-  }
-};
-
 /// In the order of the memory of `leader`, whose extents the View must have.
 template <class View, class Leader>
 auto cells_of(const char* function, const View& view, const Leader& leader) {
   constexpr int rank = rank_of<Leader>;
   static_assert(rank_of<View> == rank, "The arrays of a reduction must have the same rank.");
-  Cells<value_of<View>, rank> cells{view.data(), {}, {}};
+  Cells<value_of<View>, rank> cells{{}, view.data(), view.size(), {}, {}};
   for (int axis = 0; axis < rank; ++axis) {
     if (view.extent(axis) != leader.extent(axis)) {
       refuse_extents(function, {"an axis of one input", leader.extent(axis)},
@@ -65,19 +38,18 @@ auto cells_of(const char* function, const View& view, const Leader& leader) {
 }
 
 template <class Exec, class Make, int Rank, class... T>
-auto reduce_cells(Call<Exec>& call, const Make& make, std::size_t size,
-                  const Cells<T, Rank>&... cells) {
+auto reduce_cells(Call<Exec>& call, const Make& make, const Cells<T, Rank>&... cells) {
   using Memory = typename Exec::memory_space;
   if ((cells.is_packed() && ...)) {
-    return finish_with(
-        call, make(Kokkos::View<const T*, Memory, Kokkos::MemoryUnmanaged>(cells.data, size)...));
+    return finish_with(call, make(Kokkos::View<const T*, Memory, Kokkos::MemoryUnmanaged>(
+                                 cells.data, cells.size)...));
   }
-  return finish_with(call, make(tilework::generated(size, cells)...));
+  return finish_with(call, make(cells...));
 }
 
 template <class Exec, class Make, class First, class... Rest>
 auto reduce_views(Call<Exec>& call, const Make& make, const First& first, const Rest&... rest) {
-  return vec::reduce_cells(call, make, first.size(), vec::cells_of(call.name(), first, first),
+  return vec::reduce_cells(call, make, vec::cells_of(call.name(), first, first),
                            vec::cells_of(call.name(), rest, first)...);
 }
 

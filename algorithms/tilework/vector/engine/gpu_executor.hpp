@@ -52,13 +52,13 @@ KOKKOS_FORCEINLINE_FUNCTION auto join_team(const Team& team, const Step& step,
 template <class Step, int Run>
 struct GpuKernel {
   using Partial = typename Step::Partial;
-  static constexpr std::size_t tile = GpuTuning::threads * Run;
+  static constexpr std::size_t tile_length = GpuTuning::threads * Run;
 
   Step unloaded_step;
   std::size_t length;
-  std::size_t tiles = length / tile;
-  /// The tiles, and then the elements after them in pieces of one for each thread.
-  std::size_t pieces = tiles + divide_up(length % tile, GpuTuning::threads);
+  std::size_t whole_tiles = length / tile_length;
+  /// Short tiles, of one element for each thread, follow the whole ones.
+  std::size_t tiles = whole_tiles + divide_up(length % tile_length, GpuTuning::threads);
   Partial* partials = nullptr;
   std::uint32_t* finished_teams = nullptr;
 
@@ -67,8 +67,8 @@ struct GpuKernel {
   int plan_reduction(Call<Exec>& call, int teams_for_each_multiprocessor) {
     const std::size_t most =
         gpu_properties(call.exec()).multiprocessors * teams_for_each_multiprocessor;
-    if (pieces > 1) prepare_to_join(call, most);
-    return static_cast<int>(std::clamp<std::size_t>(pieces, 1, most));
+    if (tiles > 1) prepare_to_join(call, most);
+    return static_cast<int>(std::clamp<std::size_t>(tiles, 1, most));
   }
 
   template <class Exec>
@@ -82,12 +82,13 @@ struct GpuKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const Step step = with_scalars_loaded(unloaded_step);
     Partial partial = step.identity();
-    std::size_t piece = team.index;
-    for (; piece < tiles; piece += team.count) {
-      step.template run<Run, Team::size>(piece * tile + team.rank, partial);
+    std::size_t tile = team.index;
+    for (; tile < whole_tiles; tile += team.count) {
+      step.template run<Run, Team::size>(tile * tile_length + team.rank, partial);
     }
-    for (; piece < pieces; piece += team.count) {
-      const std::size_t i = tiles * tile + (piece - tiles) * Team::size + team.rank;
+    for (; tile < tiles; tile += team.count) {
+      const std::size_t i =
+          whole_tiles * tile_length + (tile - whole_tiles) * Team::size + team.rank;
       if (i < length) step.template run<1, Team::size>(i, partial);
     }
     if constexpr (Step::has_result) finish(team, step, partial);
@@ -129,7 +130,7 @@ void run_on_gpu(Call<Exec>& call, const Step& step) {
   constexpr int run =
       std::clamp<std::size_t>(std::bit_floor(bytes / Step::element_bytes), 1, Tuning::longest_run);
   GpuKernel<Step, run> kernel{step, call.length()};
-  std::size_t teams = std::min(kernel.pieces, most_teams<Exec>(threads));
+  std::size_t teams = std::min(kernel.tiles, most_teams<Exec>(threads));
   if constexpr (Step::has_result) teams = kernel.plan_reduction(call, row.reducing_teams);
   launch_teams<threads, Tuning::resident_teams>(call.exec(), call.label(), int(teams), kernel);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <tilework/hardware/pack.hpp>
+#include <tilework/vector/engine/cells.hpp>
 #include <tilework/vector/engine/reducers.hpp>
 
 #include <cstdint>
@@ -20,9 +21,35 @@ struct WithoutPartial {
   KOKKOS_FORCEINLINE_FUNCTION void finish(Partial) const {}
 };
 
+template <class Elements, class Indices>
+using IndexedNode = Mapped<Table<Elements>, Argument<0, Indices>>;
+
+template <class Node>
+inline constexpr bool is_indexed_by_array = false;
+template <class Elements, InMemory Indices>
+inline constexpr bool is_indexed_by_array<IndexedNode<Elements, Indices>> = true;
+
+/// Whether `N` indices from `first` on are all in range. Negative ones count as the largest.
+template <int N, class Elements, class Indices>
+KOKKOS_FORCEINLINE_FUNCTION bool holds_run(const IndexedNode<Elements, Indices>& indexed,
+                                           std::size_t first) {
+  using Index = decltype(+indexed.node(first));
+  using Unsigned = std::make_unsigned_t<Index>;
+  Unsigned largest = 0;
+  for (int k = 0; k < N; ++k) largest = greater(largest, Unsigned(indexed.node(first + k)));
+  return indexed.function.holds(Index(largest));
+}
+
+template <class Elements, class Indices>
+KOKKOS_FORCEINLINE_FUNCTION Mapped<Elements, Argument<0, Indices>> unchecked(
+    const IndexedNode<Elements, Indices>& indexed) {
+  return {{indexed.node}, indexed.function.elements};
+}
+
 TILEWORK_BEGIN_VECTOR_LOOPS
 template <class Target, class Source>
 struct Store : WithoutPartial {
+  using T = element_of<Target>;
   static constexpr std::size_t element_bytes =
       std::max(Target::element_bytes, Source::element_bytes);
 
@@ -31,11 +58,12 @@ struct Store : WithoutPartial {
 
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t first, Partial&) const {
-    using T = element_of<Target>;
     if constexpr (Stride == 1 && N > 16) {
-      TILEWORK_INDEPENDENT_ITERATIONS
-      TILEWORK_UNROLL_IN_PART
-      for (int k = 0; k < N; ++k) target(first + k) = static_cast<T>(source(first + k));
+      if constexpr (is_indexed_by_array<Source>) {
+        // A loop without checks keeps more loads in flight.
+        if (holds_run<N>(source, first)) return store_in_loop<N>(unchecked(source), first);
+      }
+      store_in_loop<N>(source, first);
     } else {
       // No load may pass a store that could alias it, so all loads go first. That is also how a
       // CPU vectorises a loop so short that it is unrolled.
@@ -52,6 +80,13 @@ struct Store : WithoutPartial {
     for_each_leaf(self.target, visit);
     for_each_leaf(self.source, visit);
   }
+
+  template <int N, class Node>
+  KOKKOS_FORCEINLINE_FUNCTION void store_in_loop(const Node& node, std::size_t first) const {
+    TILEWORK_INDEPENDENT_ITERATIONS
+    TILEWORK_UNROLL_IN_PART
+    for (int k = 0; k < N; ++k) target(first + k) = static_cast<T>(node(first + k));
+  }
 };
 TILEWORK_END_VECTOR_LOOPS
 
@@ -67,6 +102,17 @@ struct Scatter : WithoutPartial {
 
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t first, Partial&) const {
+    if constexpr (!Adds && Stride == 1) {
+      // A CPU's loads pass its stores by themselves.
+      TILEWORK_UNROLL_IN_PART
+      for (int k = 0; k < N; ++k) load_and_scatter<1, 1>(first + k);
+    } else {
+      load_and_scatter<N, Stride>(first);
+    }
+  }
+
+  template <int N, int Stride>
+  KOKKOS_FORCEINLINE_FUNCTION void load_and_scatter(std::size_t first) const {
     using T = element_of<Elements>;
     element_of<Indices> places[N];
     T values[N];
@@ -113,7 +159,12 @@ struct Reduce : Reducer {
 
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t first, Partial& partial) const {
-    Reducer::add(partial, Run<Source, N, Stride>{source, first});
+    if constexpr (reads_cells<Source>) {
+      const auto loaded = vec::load_run<N, Stride>(source, first);
+      Reducer::add(partial, Run<decltype(loaded), N, 1>{loaded, 0});
+    } else {
+      Reducer::add(partial, Run<Source, N, Stride>{source, first});
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Partial& total) const {
