@@ -93,13 +93,9 @@ using HostMatrix = Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::HostSpace>;
 
 TYPED_TEST(CpuIntegers, AreSummedAlongBothAxes) {
   using T = TypeParam;
-  const std::size_t shapes[][2] = {{9'001, 1},
-                                   {20'011, 3},
-                                   {2'003, 63},
-                                   {601, 64},
-                                   {701, 131},
-                                   {37, 5'003},
-                                   {TestFixture::streamed() / 1'021 + 1, 1'021}};
+  const std::size_t shapes[][2] = {
+      {9'001, 1}, {20'011, 3}, {1'003, 15}, {2'003, 95},
+      {601, 96},  {701, 131},  {37, 5'003}, {TestFixture::streamed() / 1'021 + 1, 1'021}};
   bool is_exclusive = false;
   for (const auto& [rows, columns] : shapes) {
     const auto values = TestFixture::random_values(rows * columns + 2);
@@ -121,6 +117,36 @@ TYPED_TEST(CpuIntegers, AreSummedAlongBothAxes) {
       EXPECT_TRUE(same(to_host(out), expected)) << rows << " x " << columns;
     }
   }
+}
+
+TYPED_TEST(CpuIntegers, AreSummedFromOneColumnIntoAnother) {
+  using T = TypeParam;
+  for (const std::size_t rows : {1, 15, 83, 16'385, 200'003}) {
+    auto values = TestFixture::random_values(3 * rows);
+    const auto memory = to_device<Host>(values);
+    const auto column = [&](int index) {
+      return Kokkos::subview(HostMatrix<T>(memory.data(), rows, 3), Kokkos::ALL, index);
+    };
+    exclusive_scan(Host{}, column(0), column(2), 7);
+    inclusive_scan(Host{}, column(0), column(0));
+    T sum = 0;
+    for (std::size_t row = 0; row < rows; ++row) {
+      values[3 * row + 2] = Plus{}(sum, T{7});
+      values[3 * row] = sum = Plus{}(sum, values[3 * row]);
+    }
+    EXPECT_TRUE(same(to_host(memory), values)) << rows;
+  }
+}
+
+TEST(CpuFloats, HaveTheSameBitsAtAnyStride) {
+  std::vector<float> values(100'003);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = 0.1F * float(1 + i % 7);
+  const auto packed = to_device<Host>(values);
+  const HostMatrix<float> matrix("test", values.size(), 2);
+  const auto column = Kokkos::subview(matrix, Kokkos::ALL, 1);
+  inclusive_scan(Host{}, packed, column);
+  inclusive_scan(Host{}, packed, packed);
+  for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(column(i), packed(i)) << i;
 }
 
 TEST(CpuFloatsByKey, StayInTheirSegmentsAndDoNotDependOnTheThreads) {
@@ -150,7 +176,7 @@ TEST(CpuFloatsByKey, StayInTheirSegmentsAndDoNotDependOnTheThreads) {
 }
 
 TEST(CpuColumns, OfFloatsNeitherStallNorDependOnTheThreads) {
-  for (const std::size_t columns : {3, 21, 700}) {
+  for (const std::size_t columns : {7, 21, 700}) {
     std::vector values(200'000 / columns * columns, 0.1F);
     std::fill_n(values.begin(), columns, 0x1p22F);  // Added to this, 0.1 is lost.
     const auto in = to_device<Host>(values);

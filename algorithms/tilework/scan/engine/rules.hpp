@@ -17,7 +17,8 @@ struct PrefixRule {
   using Value = T;
   using State = T;
   /// Whether no rounding makes the result depend on how the operations are grouped.
-  static constexpr bool is_exact = std::has_unique_object_representations_v<T>;
+  static constexpr bool is_exact = std::has_unique_object_representations_v<T> ||
+                                   std::is_same_v<Op, Minimum> || std::is_same_v<Op, Maximum>;
   static constexpr bool changes_values = true;
 
   Op op;

@@ -44,7 +44,7 @@ void scan_lines_on_cpu(Call<Exec>& call, const Grid<const In>& in, const Grid<T>
         job.scan(0, length, job.rule.start());
       }
     };
-    if (length < 64) {  // Too short to pay for a block's set-up.
+    if (length < 96) {  // Too short to pay for a block's set-up.
       return start.exists ? scan_short_lines(std::true_type{})
                           : scan_short_lines(std::false_type{});
     }

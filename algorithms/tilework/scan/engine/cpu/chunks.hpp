@@ -3,6 +3,7 @@
 
 #include <tilework/core/workers.hpp>
 #include <tilework/operands/cpu_writer.hpp>
+#include <tilework/operands/prefetch.hpp>
 #include <tilework/scan/engine/job.hpp>
 
 #include <cstddef>
@@ -24,14 +25,6 @@ bool streams_scan(const Exec& exec, std::size_t size) {
   return cpu::is_worth_streaming(exec, 2 * size * sizeof(T));
 }
 
-template <class Node>
-TILEWORK_HOST_INLINE void prefetch_elements(const Node& node, std::size_t first,
-                                            std::size_t count) {
-  for_each_packed(node, [&](const auto* data) {
-    cpu::prefetch<cpu::Level::third>(data + first, count * sizeof(*data));
-  });
-}
-
 /// Calls `visit(at, count)` for each chunk of `range`, and fetches `next` if it is a whole block.
 template <std::size_t Chunk, class Job, class Visit>
 TILEWORK_HOST_INLINE void for_chunks(const Job& job, Range range, Range next, const Visit& visit) {
@@ -40,9 +33,9 @@ TILEWORK_HOST_INLINE void for_chunks(const Job& job, Range range, Range next, co
   for (std::size_t at = range.begin; at < range.end; at += Chunk) {
     if (fetches) {
       const std::size_t ahead = next.begin + (at - range.begin);
-      prefetch_elements(job.source, ahead, Chunk);
+      prefetch_elements<cpu::Level::third>(job.source, ahead, Chunk);
       if constexpr (Job::has_keys && Job::kind != Kind::selection) {
-        prefetch_elements(job.flags.keys, ahead, Chunk);
+        prefetch_elements<cpu::Level::third>(job.flags.keys, ahead, Chunk);
       }
     }
     visit(at, range.end - at < Chunk ? range.end - at : Chunk);

@@ -17,8 +17,7 @@ namespace tilework::detail::scan {
 /// Whether `Op` gives the same bits in every loop. A compiler may fuse a product into a sum in one
 /// loop and not in another, so of the operators on floats only those without products qualify.
 template <class T, class Op>
-inline constexpr bool rounds_alike = PrefixRule<T, Op>::is_exact || std::is_same_v<Op, Plus> ||
-                                     std::is_same_v<Op, Minimum> || std::is_same_v<Op, Maximum>;
+inline constexpr bool rounds_alike = PrefixRule<T, Op>::is_exact || std::is_same_v<Op, Plus>;
 
 /// `reduce(range)` folds a whole block. `scan(range, before, next)` writes the results for `range`
 /// while it fetches `next`, and returns the state after it.

@@ -52,17 +52,21 @@ struct SumPasses {
   }
 
   /// Values that are not in memory are left in `kept`, if given, which has room for a block.
-  T reduce(Range range, T* kept = nullptr) const {
+  T reduce(Range range, [[maybe_unused]] T* kept = nullptr) const {
     if (const T* array = packed_as<T>(job.source)) {
       return VectorSum<T>::reduce(array + range.begin, range.size());
     }
-    T sum{};
-    for (std::size_t at = range.begin; at < range.end; at += 8 * chunk) {
-      T buffer[8 * chunk];
-      T* const room = kept != nullptr ? kept + (at - range.begin) : buffer;
-      sum = Plus{}(sum, VectorSum<T>::reduce(values(at, 8 * chunk, room), 8 * chunk));
+    if constexpr (is_strided_sum<Source, Array<T>>) {
+      return VectorSum<T>::reduce(strided(job.source) + range.begin, range.size());
+    } else {
+      T sum{};
+      for (std::size_t at = range.begin; at < range.end; at += 8 * chunk) {
+        T buffer[8 * chunk];
+        T* const room = kept != nullptr ? kept + (at - range.begin) : buffer;
+        sum = Plus{}(sum, VectorSum<T>::reduce(values(at, 8 * chunk, room), 8 * chunk));
+      }
+      return sum;
     }
-    return sum;
   }
 
   T scan(Range range, const Maybe<T>& before, Range next, const T* kept = nullptr) const {
@@ -75,6 +79,14 @@ struct SumPasses {
       }
     }
     VectorSum<T> sum(before.value);
+    if constexpr (is_strided_sum<Source, decltype(job.sink.target)>) {
+      if (job.source.stride != 1 || job.sink.target.stride != 1) {
+        for_chunks<chunk>(job, range, next, [&](std::size_t at, std::size_t count) {
+          go_on<false>(sum, strided(job.source) + at, strided(job.sink.target) + at, count);
+        });
+        return sum.now();
+      }
+    }
     write_dense<chunk>(
         job, streams, range, next, [&](std::size_t at, std::size_t count, T* results) {
           const bool is_kept = keeps_values<Job> && kept != nullptr && computed == nullptr;
@@ -85,6 +97,19 @@ struct SumPasses {
   }
 
  private:
+  using Source = decltype(Job::source);
+
+  /// Whether registers are filled and emptied a lane at a time, which is faster than by buffers.
+  template <class From, class To>
+  static constexpr bool is_strided_sum = (std::is_same_v<element_of<To>, T> &&
+                                          std::is_arithmetic_v<T> && InMemory<From> &&
+                                          (has_stride<From> || has_stride<To>));
+
+  template <class Element, bool IsStrided>
+  static Strided<Element> strided(const Array<Element, IsStrided>& array) {
+    return {array.data, array.stride};
+  }
+
   /// Compiled once, since another copy might fuse other products into sums.
   TILEWORK_NO_INLINE void compute(std::size_t at, std::size_t count, T* to) const {
     values_of(job, at, count, to);
@@ -100,9 +125,8 @@ struct SumPasses {
     }
   }
 
-  template <bool Streams>
-  TILEWORK_HOST_INLINE void go_on(VectorSum<T>& sum, const T* from, T* to,
-                                  std::size_t count) const {
+  template <bool Streams, class From, class To>
+  TILEWORK_HOST_INLINE void go_on(VectorSum<T>& sum, From from, To to, std::size_t count) const {
     if (job.rule.is_exclusive) {
       sum.template scan<true, Streams>(from, to, count);
     } else {

@@ -64,13 +64,7 @@ struct SegmentPasses {
     const Range quick = summed_in_registers(range);
     for_chunks<chunk>(job, range, next, [&](std::size_t at, std::size_t count) {
       const std::uint64_t mask = flags_of(job, at, count);
-      if (mask == 0 && at != range.begin && (Rule::is_exact || !quick.holds(at))) {
-        Cursor<Rule> own = cursor;
-        for (std::size_t i = at; i < at + count; ++i)
-          own.step(job.rule, job.value(i), false, false);
-        cursor = own;
-        return;
-      }
+      if (mask == 0 && at != range.begin) return extend(cursor, at, count, quick.holds(at));
       alignas(cpu::line_bytes) alignas(T) char room[chunk * sizeof(T)];
       T* const results = reinterpret_cast<T*>(room);
       quick.holds(at) ? sum_segments(cursor, at, mask, results)
@@ -80,6 +74,22 @@ struct SegmentPasses {
       totals.commit(pick(closing, Array<T>{results, count}, 0, count, totals.space()));
     });
     return cursor.now;
+  }
+
+  /// Moves the cursor over a chunk that has no flag.
+  TILEWORK_HOST_INLINE void extend(Cursor<Rule>& kept, std::size_t at, std::size_t count,
+                                   [[maybe_unused]] bool in_registers) const {
+    if constexpr (has_register_sums) {
+      if (in_registers) {
+        T buffer[chunk];
+        const T sum = VectorSum<T>::reduce(values_of(job, at, chunk, buffer), chunk);
+        kept.step(job.rule, sum, false, false);
+        return;
+      }
+    }
+    auto cursor = kept;
+    for (std::size_t i = at; i < at + count; ++i) cursor.step(job.rule, job.value(i), false, false);
+    kept = cursor;
   }
 
   /// Moves the cursor over a chunk with the flags `mask`, and writes the results to `to`.

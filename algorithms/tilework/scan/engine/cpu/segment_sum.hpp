@@ -55,13 +55,16 @@ class SegmentSum {
       const Words is_head = head == Words{Word...};
       auto sums = cpu::load<Vector>(from + i);
       if constexpr (Result == Written::exclusive) sums += Vector(start & is_head);
-      sums = add_earlier<item_words>(sums, head, each_word) + Vector(before & head >> 31);
+      const Vector own = add_earlier<item_words>(sums, head, each_word);
+      sums = own + Vector(before & head >> 31);
       const Words shifted = cpu::permute<(Word + words - item_words) % words...>(Words(sums));
       const Words previous = choose(Words{(Word < item_words ? -1 : 0)...}, before, shifted);
       cpu::store(to + i, Result == Written::inclusive  ? Words(sums)
                          : Result == Written::previous ? previous
                                                        : choose(is_head, start, previous));
-      before = cpu::permute<words - item_words + Word % item_words...>(Words(sums));
+      // The last of `sums` again, so that the next register need not wait for a permutation.
+      before =
+          Words(Vector(last(Words(own), each_word)) + Vector(before & last(head, each_word) >> 31));
     };
     if (heads == 0) {  // With constant masks, half the work folds away.
       for (std::size_t i = 0; i < flag_chunk; i += Heads::items) step(i, Words{} - 1);
@@ -73,6 +76,12 @@ class SegmentSum {
 
   TILEWORK_HOST_INLINE static Words everywhere(T value) {
     return Words(Vector{} + static_cast<Lane>(value));
+  }
+
+  /// The last element in every place.
+  template <int... Word>
+  TILEWORK_HOST_INLINE static Words last(const Words& all, std::integer_sequence<int, Word...>) {
+    return cpu::permute<words - item_words + Word % item_words...>(all);
   }
 
   TILEWORK_HOST_INLINE static Words choose(const Words& mask, const Words& yes, const Words& no) {

@@ -1,6 +1,7 @@
 // How a CPU thread scans a strip of lines that lie side by side, all of them a step at a time.
 #pragma once
 
+#include <tilework/hardware/pack.hpp>
 #include <tilework/scan/engine/cpu/chunks.hpp>
 #include <tilework/scan/engine/grid.hpp>
 
@@ -77,16 +78,34 @@ class CpuStrip {
     };
     const std::size_t begin = band * band_steps;
     const std::size_t end = std::min(begin + band_steps, in.length.value);
-    if (in.lines >= 8 && in.line_stride == 1 && out.line_stride == 1) {
+    if (in.lines >= 16 && in.line_stride == 1 && out.line_stride == 1) {
       take_step(&in(0, begin), &out(0, begin), streams, first);
       for (std::size_t i = begin + 1; i < end; ++i) take_step(&in(0, i), &out(0, i), streams, next);
-      return;
+    } else {
+      walk_together<4, HasBefore>(in, out, 0, {begin, end}, first, next);
     }
-    // Nothing to vectorise, so a sum stays in a register while the band stays in the cache.
-    for (std::size_t k = 0; k < in.lines; ++k) {
-      const Maybe<T> earlier{HasBefore ? before()[k] : blank<T>(), HasBefore};
-      local()[k] = scan_band(in, out, k, {begin, end}, earlier, IsExclusive, op);
+  }
+
+  /// Where there is little to vectorise, the sums of `Lines` lines at a time stay in registers
+  /// while the band stays in the cache.
+  template <std::size_t Lines, bool HasBefore, class First, class Next>
+  TILEWORK_HOST_INLINE void walk_together(const Grid<const In>& in, const Grid<T>& out,
+                                          std::size_t line, Range steps, const First& first,
+                                          const Next& next) {
+    for (; line + Lines <= in.lines; line += Lines) {
+      auto sums = blank<Pack<T, Lines>>();
+      auto earlier = sums;
+      for (std::size_t k = 0; HasBefore && k < Lines; ++k) earlier[k] = before()[line + k];
+      const auto take = [&](std::size_t i, const auto& result) {
+        for (std::size_t k = 0; k < Lines; ++k) {
+          out(line + k, i) = result(earlier[k], sums[k], in(line + k, i));
+        }
+      };
+      take(steps.begin, first);
+      for (std::size_t i = steps.begin + 1; i < steps.end; ++i) take(i, next);
+      for (std::size_t k = 0; k < Lines; ++k) local()[line + k] = sums[k];
     }
+    if constexpr (Lines > 1) walk_together<Lines / 2, HasBefore>(in, out, line, steps, first, next);
   }
 
   template <class Result>

@@ -26,6 +26,18 @@ requires(std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) st
 template <class T>
 struct LaneOf<Kokkos::complex<T>> : LaneOf<T> {};
 
+/// A pointer to numbers that lie a stride apart.
+template <class T>
+struct Strided {
+  T* data;
+  std::size_t stride;
+
+  TILEWORK_HOST_INLINE T& operator[](std::size_t i) const { return data[i * stride]; }
+  TILEWORK_HOST_INLINE Strided operator+(std::size_t i) const {
+    return {data + i * stride, stride};
+  }
+};
+
 template <class T>
 class VectorSum {
   using Lane = typename LaneOf<T>::type;
@@ -38,57 +50,80 @@ class VectorSum {
   static constexpr auto each_word = std::make_integer_sequence<int, words>{};
 
  public:
-  /// The sum of a multiple of four registers.
-  static T reduce(const T* from, std::size_t count) {
+  /// The sum of a multiple of four registers. Elements are given by a pointer or as `Strided`.
+  template <class From>
+  static T reduce(From from, std::size_t count) {
     Vector sums[4] = {};
     for (std::size_t i = 0; i < count; i += 4 * items) {
-      for (std::size_t k = 0; k < 4; ++k) sums[k] += cpu::load<Vector>(from + i + k * items);
+      for (std::size_t k = 0; k < 4; ++k) sums[k] += load(from + (i + k * items));
     }
     Vector sum;
     prefix((sums[0] + sums[1]) + (sums[2] + sums[3]), sum);
     return first_of(sum);
   }
 
-  explicit VectorSum(const T& before) {
-    for (std::size_t i = 0; i < items; ++i) {
-      cpu::store(reinterpret_cast<char*>(is_exact ? &local_ : &before_) + i * sizeof(T), before);
-    }
-  }
+  explicit VectorSum(const T& before) { (is_exact ? local_ : before_) = everywhere(before); }
 
-  /// Goes on over `count` elements. Of floats, only the last call may end inside a register. If it
-  /// `Streams`, `to` must be aligned to one.
-  template <bool IsExclusive, bool Streams = false>
-  TILEWORK_HOST_INLINE void scan(const T* from, T* to, std::size_t count) {
+  /// Goes on over `count` elements. Of floats, only the last call may end inside a cache line. If
+  /// it `Streams`, `to` must be aligned to one.
+  template <bool IsExclusive, bool Streams = false, class From, class To>
+  TILEWORK_HOST_INLINE void scan(From from, To to, std::size_t count) {
     const Vector before = before_;
     Vector local = local_;
-    const auto step = [&](const Vector& values) {
-      Vector sum;
-      Vector result = prefix(values, sum);
-      if constexpr (IsExclusive) result = is_exact ? result - values : shift_up(result, each_word);
-      result += local;
-      local += sum;
-      return is_exact ? result : before + result;
-    };
     std::size_t i = 0;
     for (; i + 2 * items <= count; i += 2 * items) {
       for (std::size_t at = i; at < i + 2 * items; at += items) {
-        const Vector results = step(cpu::load<Vector>(from + at));
-        Streams ? cpu::stream(to + at, results) : cpu::store(to + at, results);
+        const Vector values = load(from + at);
+        Vector sum;
+        Vector result = prefix(values, sum);
+        if constexpr (IsExclusive)
+          result = is_exact ? result - values : shift_up(result, each_word);
+        result += local;
+        local += sum;
+        store<Streams>(to + at, is_exact ? result : before + result);
       }
     }
-    for (; i < count; i += items) {
-      const std::size_t bytes = (count - i < items ? count - i : items) * sizeof(T);
-      Vector rest{};
-      std::memcpy(&rest, from + i, bytes);
-      rest = step(rest);
-      std::memcpy(static_cast<void*>(to + i), &rest, bytes);
-    }
     local_ = local;
+    if (i == count) return;
+    T sum = first_of(local);
+    for (; i < count; ++i) {
+      keep_iterations_apart();
+      const T previous = std::exchange(sum, Plus{}(sum, static_cast<T>(from[i])));
+      to[i] = Plus{}(first_of(before), IsExclusive ? previous : sum);
+    }
+    local_ = everywhere(sum);
   }
 
   T now() const { return first_of(before_ + local_); }
 
  private:
+  TILEWORK_HOST_INLINE static Vector load(const T* from) { return cpu::load<Vector>(from); }
+
+  template <class Element>
+  TILEWORK_HOST_INLINE static Vector load(Strided<Element> from) {
+    Vector values{};
+    for (std::size_t k = 0; k < items; ++k) values[k] = static_cast<T>(from[k]);
+    return values;
+  }
+
+  template <bool Streams>
+  TILEWORK_HOST_INLINE static void store(T* to, const Vector& values) {
+    Streams ? cpu::stream(to, values) : cpu::store(to, values);
+  }
+
+  template <bool Streams>
+  TILEWORK_HOST_INLINE static void store(Strided<T> to, const Vector& values) {
+    for (std::size_t k = 0; k < items; ++k) to[k] = static_cast<T>(values[k]);
+  }
+
+  TILEWORK_HOST_INLINE static Vector everywhere(const T& value) {
+    Vector vector;
+    for (std::size_t i = 0; i < items; ++i) {
+      cpu::store(reinterpret_cast<char*>(&vector) + i * sizeof(T), value);
+    }
+    return vector;
+  }
+
   TILEWORK_HOST_INLINE static T first_of(const Vector& vector) {
     T first;
     std::memcpy(static_cast<void*>(&first), &vector, sizeof(T));
