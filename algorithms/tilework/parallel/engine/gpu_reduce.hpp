@@ -69,10 +69,7 @@ void reduce_on_gpu(Call<Exec>& call, const Task& task, typename Task::Value* res
   const std::size_t size = task.box.size;
   GpuReduce<Task> kernel{
       task, Digits<Task::rank>(task.box.extent), {{nullptr, nullptr, result}, size}};
-  if (size < ReduceTuning::least_for_runs) {
-    kernel.engine.tiles = 0;
-    kernel.engine.pieces = divide_up(size, threads);
-  }
+  if (size < ReduceTuning::least_for_runs) kernel.engine.take_short_tiles_alone();
   const int teams = kernel.engine.plan_reduction(call, ReduceTuning::teams_for_each_multiprocessor);
   launch_teams<threads, any_residency>(call.exec(), call.label(), teams, kernel);
 }

@@ -62,6 +62,12 @@ struct GpuKernel {
   Partial* partials = nullptr;
   std::uint32_t* finished_teams = nullptr;
 
+  /// For elements that may be costly, and too few to keep all threads busy in whole tiles.
+  void take_short_tiles_alone() {
+    whole_tiles = 0;
+    tiles = divide_up(length, GpuTuning::threads);
+  }
+
   /// Returns the number of teams, and takes the memory through which they join their partials.
   template <class Exec>
   int plan_reduction(Call<Exec>& call, int teams_for_each_multiprocessor) {
