@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::detail::sorting::on_cpu {
@@ -94,25 +95,15 @@ class Scatterer {
   }
 
   /// The same past the cache, through a small buffer for each bucket.
-  TILEWORK_ROW_LOOP void stream(const Classifier<Key>& classifier, const Data from, Range own,
-                                const Data to, std::size_t* places) {
-    std::copy_n(places, classifier.count(), firsts_);
-    const bool prefetches = cpu::wants_stores_prefetched();
-    for_each_key(classifier, from.keys, own, places,
-                 [&](std::size_t i, std::size_t bucket, std::size_t place) {
-                   if (prefetches) {
-                     cpu::prefetch<cpu::Level::first>(&keys_[bucket][place % batch]);
-                     if constexpr (has_values)
-                       cpu::prefetch<cpu::Level::first>(&values_[bucket][place % batch]);
-                   }
-                   keys_[bucket][place % batch] = from.keys[i];
-                   if constexpr (has_values) values_[bucket][place % batch] = from.values[i];
-                   if ((place + 1) % batch == 0) [[unlikely]] {
-                     send_batch(bucket, to, place + 1);
-                   }
-                 });
+  void stream(const Classifier<Key>& classifier, const Data from, Range own, const Data to,
+              std::size_t* places) {
     for (std::size_t bucket = 0; bucket < classifier.count(); ++bucket) {
-      send(bucket, to, {std::max(firsts_[bucket], places[bucket] / batch * batch), places[bucket]});
+      slots_[bucket] = bucket * batch + places[bucket] % batch;
+    }
+    cpu::wants_stores_prefetched() ? fill_batches<true>(classifier, from, own, to, places)
+                                   : fill_batches<false>(classifier, from, own, to, places);
+    for (std::size_t bucket = 0; bucket < classifier.count(); ++bucket) {
+      send(bucket, to, places[bucket], slots_[bucket] % batch);
     }
     cpu::finish_streaming();
   }
@@ -132,10 +123,9 @@ class Scatterer {
   }
 
   /// Calls `visit(i, bucket, places[bucket]++)` for each key.
-  template <class Visit>
+  template <class Place, class Visit>
   TILEWORK_HOST_INLINE static void for_each_key(const Classifier<Key>& classifier, const Key* keys,
-                                                Range own, std::size_t* places,
-                                                const Visit& visit) {
+                                                Range own, Place* places, const Visit& visit) {
     for_each_block(classifier, keys, own, [&](Range range, const std::uint32_t* buckets) {
       const std::size_t size = range.size();
       TILEWORK_UNROLL_IN_PART
@@ -164,24 +154,43 @@ class Scatterer {
     }
   }
 
-  TILEWORK_HOST_INLINE void send_batch(std::size_t bucket, Data to, std::size_t end) {
-    if (end < firsts_[bucket] + batch) return send(bucket, to, {firsts_[bucket], end});
-    stream_batch(to.keys + end - batch, keys_[bucket]);
-    if constexpr (has_values) stream_batch(to.values + end - batch, values_[bucket]);
+  /// `places` says where the first pair that waits for each bucket goes.
+  template <bool Prefetches>
+  TILEWORK_ROW_LOOP void fill_batches(const Classifier<Key>& classifier, const Data from, Range own,
+                                      const Data to, std::size_t* places) {
+    for_each_key(classifier, from.keys, own, slots_,
+                 [&](std::size_t i, std::size_t bucket, std::uint32_t slot) {
+                   if constexpr (Prefetches) {
+                     cpu::prefetch<cpu::Level::first>(keys_ + slot);
+                     if constexpr (has_values) cpu::prefetch<cpu::Level::first>(values_ + slot);
+                   }
+                   keys_[slot] = from.keys[i];
+                   if constexpr (has_values) values_[slot] = from.values[i];
+                   if ((slot + 1) % batch == 0) [[unlikely]] {
+                     send_batch(bucket, to, places[bucket]);
+                   }
+                 });
   }
 
-  /// Part of a batch, whose cache lines other buckets or threads write too.
-  TILEWORK_NO_INLINE void send(std::size_t bucket, Data to, Range places) {
-    const std::size_t slot = places.begin % batch;
-    std::memcpy(to.keys + places.begin, keys_[bucket] + slot, places.size() * sizeof(Key));
-    if constexpr (has_values) {
-      std::memcpy(to.values + places.begin, values_[bucket] + slot, places.size() * sizeof(Value));
-    }
+  TILEWORK_HOST_INLINE void send_batch(std::size_t bucket, Data to, std::size_t& next) {
+    const std::size_t first = slots_[bucket] = bucket * batch;
+    const std::size_t place = std::exchange(next, next / batch * batch + batch);
+    if (place % batch != 0) return send(bucket, to, place, batch);
+    stream_batch(to.keys + place, keys_ + first);
+    if constexpr (has_values) stream_batch(to.values + place, values_ + first);
   }
 
-  alignas(cpu::line_bytes) Key keys_[most_buckets][batch];
-  alignas(cpu::line_bytes) Value values_[has_values ? most_buckets : 1][batch];
-  std::size_t firsts_[most_buckets];
+  /// Part of a batch, up to its slot `end`. Other buckets or threads write its cache lines too.
+  TILEWORK_NO_INLINE void send(std::size_t bucket, Data to, std::size_t place, std::size_t end) {
+    const std::size_t first = bucket * batch + place % batch;
+    const std::size_t size = end - place % batch;
+    std::memcpy(to.keys + place, keys_ + first, size * sizeof(Key));
+    if constexpr (has_values) std::memcpy(to.values + place, values_ + first, size * sizeof(Value));
+  }
+
+  alignas(cpu::line_bytes) Key keys_[most_buckets * batch];
+  alignas(cpu::line_bytes) Value values_[has_values ? most_buckets * batch : 1];
+  std::uint32_t slots_[most_buckets];  ///< Where each bucket's next pair waits.
 };
 
 }  // namespace tilework::detail::sorting::on_cpu
