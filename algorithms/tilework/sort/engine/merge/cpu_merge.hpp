@@ -1,13 +1,15 @@
 // Merges runs on one CPU thread, without a branch on the keys.
 //
 // Each step waits for the load and the comparison of the step before. So a merge works from both
-// of its ends, and two merges take turns, which gives a core four steps at a time.
+// of its ends, and two merges take turns, which gives a core four steps at a time. Where many keys
+// in a row come from one run, as equal or nearly sorted ones do, they are copied together.
 #pragma once
 
 #include <tilework/sort/engine/merge/passes.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 namespace tilework::detail::sorting::merging {
 
@@ -47,6 +49,9 @@ class CpuMerger {
   }
 
  private:
+  static constexpr std::size_t stretch = 16;
+  static constexpr std::ptrdiff_t most_patience = 1024;
+
   /// Neither end can leave its runs in this many steps. A faulty comparator can make the ends
   /// cross, and then a run's size is negative.
   static std::ptrdiff_t safe_steps(const Merge& merge) {
@@ -57,8 +62,8 @@ class CpuMerger {
     // The compiler cannot know that writing keys leaves the members as they are.
     const CpuMerger own = *this;
     if (!own.is_in_order(one) && !own.is_in_order(other)) {
-      for (std::ptrdiff_t steps; (steps = std::min(safe_steps(one), safe_steps(other))) > 0;) {
-        own.take_steps(steps, one, other);
+      for (std::ptrdiff_t patience = stretch; safe_steps(one) > 0 && safe_steps(other) > 0;) {
+        own.advance(patience, one, other);
       }
     }
     if (one.runs.size() != 0) finish(one);
@@ -67,7 +72,7 @@ class CpuMerger {
 
   TILEWORK_ROW_LOOP void finish(Merge merge) const {
     const CpuMerger own = *this;
-    while (!own.is_in_order(merge)) own.take_steps(safe_steps(merge), merge);
+    for (std::ptrdiff_t patience = stretch; !own.is_in_order(merge);) own.advance(patience, merge);
     const auto& runs = merge.runs;
     const auto size = static_cast<std::ptrdiff_t>(runs.size());
     const auto from_left = std::clamp<std::ptrdiff_t>(runs.left_size(), 0, size);
@@ -79,6 +84,46 @@ class CpuMerger {
     const Key* keys = job_.data.keys;
     return safe_steps(merge) <= 0 ||
            !precedes(job_.is_before, keys[merge.runs.right], keys[merge.runs.left_end - 1]);
+  }
+
+  /// Takes up to `patience` steps, which grows while no stretches are found.
+  template <class... Merges>
+  TILEWORK_HOST_INLINE void advance(std::ptrdiff_t& patience, Merges&... merges) const {
+    const bool are_long = ((merges.runs.size() > 8 * stretch) || ...);
+    if (are_long) {
+      const bool has_copied = (copy_stretches(merges) + ...) != 0;
+      patience = has_copied ? stretch : std::min(4 * patience, most_patience);
+    }
+    const std::ptrdiff_t steps = std::min({safe_steps(merges)...});
+    take_steps(are_long ? std::min(steps, patience) : steps, merges...);
+  }
+
+  /// Takes stretches from both ends, but no run's last key. Returns how many keys it took.
+  TILEWORK_HOST_INLINE std::size_t copy_stretches(Merge& merge) const {
+    auto& runs = merge.runs;
+    const auto overtakes = [&](std::size_t right, std::size_t left) {
+      return precedes(job_.is_before, job_.data.keys[right], job_.data.keys[left]);
+    };
+    for (const std::size_t size = runs.size();;) {
+      const bool has_left = runs.left_size() > stretch;
+      const bool has_right = runs.right_size() > stretch;
+      std::size_t source = 0;
+      std::size_t target = merge.target + runs.size() - stretch;
+      if (has_left && !overtakes(runs.right, runs.left + stretch - 1)) {
+        source = std::exchange(runs.left, runs.left + stretch);
+        target = std::exchange(merge.target, merge.target + stretch);
+      } else if (has_right && overtakes(runs.right + stretch - 1, runs.left)) {
+        source = std::exchange(runs.right, runs.right + stretch);
+        target = std::exchange(merge.target, merge.target + stretch);
+      } else if (has_left && overtakes(runs.right_end - 1, runs.left_end - stretch)) {
+        source = runs.left_end -= stretch;
+      } else if (has_right && !overtakes(runs.right_end - stretch, runs.left_end - 1)) {
+        source = runs.right_end -= stretch;
+      } else {
+        return size - runs.size();
+      }
+      copy(source, stretch, target);
+    }
   }
 
   /// The first and last keys that a merge has left, and where its results go. Pointers need fewer
