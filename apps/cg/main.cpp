@@ -23,9 +23,12 @@ using Matrix = sparse::Matrix<double, Exec, std::size_t>;
 /// On the host it is the very memory of `values`.
 template <class T, class Exec>
 Buffer<T, typename Exec::memory_space> within_reach(const Exec& exec, std::vector<T>& values) {
-  if (is_on_host<Exec>) return {values.data(), values.size()};
   Buffer<T, typename Exec::memory_space> buffer;
-  buffer.upload(exec, values);
+  if constexpr (is_on_host<Exec>) {
+    buffer = {values.data(), values.size()};
+  } else {
+    buffer.upload(exec, values);
+  }
   return buffer;
 }
 

@@ -49,7 +49,7 @@ struct BitRows {
 
   std::uint64_t* row(int y) const { return bits + std::size_t(y) * words; }
 
-  /// Packs the rows from `first` to `end`, which lie in the image.
+  /// Packs the rows from `first` to `end`, which lie in the image and are at most a batch.
   template <class T>
   TILEWORK_HOST_INLINE void pack(const Surface<const T, 1>& in, int first, int end) const {
     if (runs_down_columns(in)) return pack_columns(in.transposed(), first, end);
