@@ -83,7 +83,8 @@ class CommonKeys {
     const int shift = shift_;
     std::fill_n(tally.counts, sets << (32 - shift), 0);
     Key* next = to + own.begin;
-    // Each step has a loop of its own, so that two are vectors and none waits for another.
+    // Each step has a loop of its own, so that the arithmetic is in vectors and no load waits for
+    // it.
     for (std::size_t first = own.begin; first < own.end; first += chunk) {
       const Array<const Key> part{keys + first, std::min(chunk, own.end - first)};
       std::uint32_t places[chunk];
@@ -116,14 +117,13 @@ class CommonKeys {
     return table_[0] == 0 && std::count(keys + rare.begin, keys + rare.end, negative_zero) != 0;
   }
 
-  /// Adds up `tally_of(member)` for each member.
-  template <class TallyOf>
-  void add_up(int members, const TallyOf& tally_of) {
+  /// Adds up the tallies' `counts_of(member)`.
+  template <class CountsOf>
+  void add_up(int members, const CountsOf& counts_of) {
     std::uint32_t sum = common_before_[0] = 0;
     for (std::size_t k = 0; k < count; ++k) {
       for (int member = 0; member < members; ++member) {
-        const std::uint32_t* const counts =
-            tally_of(member).counts + slot_of(list[k], shift_) * sets;
+        const std::uint32_t* const counts = counts_of(member) + slot_of(list[k], shift_) * sets;
         sum = std::accumulate(counts, counts + sets, sum);
       }
       common_before_[k + 1] = sum;

@@ -36,6 +36,7 @@ class LeafSorter {
   using Data = Pairs<Key, Value>;
   using Run = WordSorter::Run;
   static constexpr bool has_values = Data::has_values;
+  static constexpr std::size_t most_ranked = CpuTuning::most_ranked_in_cluster<Key>;
 
  public:
   /// Pairs lie in `from`, which is one of the other two, and are wanted in `home`.
@@ -52,12 +53,11 @@ class LeafSorter {
     using Signed = std::conditional_t<sizeof(Key) == 8, std::int64_t, std::int32_t>;
     using Row = cpu::Simd<Signed>;
     constexpr std::size_t lanes = sizeof(Row) / sizeof(Signed);
-    constexpr std::size_t most = CpuTuning::most_ranked;
-    Key keys[most];
-    [[maybe_unused]] Value values[most];
-    Signed numbers[most];
-    Signed ranks[most];
-    std::uint8_t ties[most] = {};
+    Key keys[most_ranked];
+    [[maybe_unused]] Value values[most_ranked];
+    Signed numbers[most_ranked];
+    Signed ranks[most_ranked];
+    std::uint8_t ties[most_ranked] = {};
     for (std::size_t i = 0; i < size; ++i) {
       keep_iterations_apart();
       keys[i] = from.keys[i];
@@ -104,7 +104,7 @@ class LeafSorter {
       const Run run = pending_[--pending];
       const Data part = after(home, run.begin);
       const std::size_t length = run.end - run.begin;
-      if (length <= CpuTuning::most_ranked) {
+      if (length <= most_ranked) {
         if (find_descent(order, part.keys, 1, length) != length) rank(order, part, part, length);
       } else if (const auto own = survey(order, part.keys, length); !own.is_sorted) {
         Run* const found = pending_ + pending;

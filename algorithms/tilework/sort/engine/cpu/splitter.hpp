@@ -189,12 +189,12 @@ class Splitter {
         copy_pairs(after(spare, found.begin), after(home, end_of_rare(member)), found.size());
       });
     }
-    Splitter{order, spare, home, workspaces}.sort(crew, {rare, crew.size == 1, 0, false});
-    Splitter{order, {common.list, nullptr}, {common.spare, nullptr}, workspaces}.sort(
-        crew.member(0), {{0, common.count}, true, 0, false});
+    const Splitter into_spare{order, spare, home, workspaces};
+    into_spare.sort(crew, {.range = rare, .is_home = crew.size == 1, .has_all_keys = false});
+    const Splitter of_list{order, {common.list, nullptr}, {common.spare, nullptr}, workspaces};
+    of_list.sort(crew.member(0), {.range = {0, common.count}, .has_all_keys = false});
 
-    common.add_up(
-        crew.size, [&](int member) -> auto& { return own[member].tally; });
+    common.add_up(crew.size, [&](int member) { return own[member].tally.counts; });
     crew.each([&](int member) {
       common.find_places(order, Range{0, common.count}.share(member, crew.size),
                          spare.keys + rare.begin, rare.size());

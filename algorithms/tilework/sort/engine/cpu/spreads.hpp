@@ -106,7 +106,7 @@ class Logarithm {
 
   /// Whether half of the keys lie in a small part of the range at that end.
   bool suits(const Survey<Key>& range, const Key* keys, std::size_t size) const {
-    if (size < 16 * spread_probes) return false;
+    if (size < spread_probes) return false;
     std::size_t small = 0;
     for (std::size_t i = 0; i < spread_probes; ++i) {
       small += distance(keys[size / spread_probes * i]) < range.span() / 8 ? 1 : 0;

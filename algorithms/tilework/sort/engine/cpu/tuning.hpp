@@ -8,6 +8,9 @@ namespace tilework::detail::sorting::on_cpu {
 struct CpuTuning {
   /// Up to this many keys are each compared with all others.
   static constexpr std::size_t most_ranked = 48;
+  /// So are up to this many that a leaf has found in a cluster, which may well hold more clusters.
+  template <class Key>
+  static constexpr std::size_t most_ranked_in_cluster = sizeof(Key) == 8 ? 64 : 128;
 
   /// A leaf is sorted within the second-level cache, in runs that suit the sorting network.
   static constexpr std::size_t largest_leaf = 1 << 16;

@@ -39,6 +39,7 @@ class WordSorter {
 
   static constexpr std::size_t mean_run = CpuTuning::mean_run;
   static constexpr std::size_t most_buckets = most / mean_run;
+  static constexpr std::size_t most_digits = 8000;  ///< Within what `Digits` can tell apart.
 
  public:
   struct Run {
@@ -50,7 +51,7 @@ class WordSorter {
 
   /// The buckets that suit this many words.
   static std::size_t buckets_for(std::size_t size) {
-    return std::min(divide_up(size, 8 * mean_run) * 8, std::size_t{8000});
+    return std::min(divide_up(size, 8 * mean_run) * 8, most_digits);
   }
 
   alignas(cpu::line_bytes) std::uint32_t words[most + longest];
