@@ -1,7 +1,7 @@
 // The one call that runs an image operator, or a chain of them.
 #pragma once
 
-#include <tilework/image/engine/pipeline.hpp>
+#include <tilework/image/engine/planar.hpp>
 
 #include <tuple>
 
@@ -89,7 +89,8 @@ Surface<const T, Channels> apart_from(Pipeline& pipeline, const Surface<const T,
   const bool overlaps = spread_on_host(destination.targets, [&](const auto&... targets) {
     return (targets.footprint().meets(input.footprint()) || ...);
   });
-  return overlaps ? pipeline.copy_of(input) : input;
+  if (!overlaps) return input;
+  return Pipeline::is_transposed ? planar_copy(pipeline, input) : pipeline.copy_of(input);
 }
 
 /// Calls `function(pipeline, surfaces...)`, with the `views` as surfaces of as many channels as are
@@ -122,10 +123,12 @@ void apply_to_views(Call<Exec>& call, const List<const Sources*...>& sources, co
                               pipeline.describe_size(other.width, other.height));
     };
     (require_same_size(others), ...);
-    pipeline.run(destination,
-                 list_of(apart_from(pipeline, first, destination),
-                         apart_from(pipeline, others, destination)...),
-                 op);
+    const auto apart = [&](const auto& input) { return apart_from(pipeline, input, destination); };
+    if constexpr (all_layout_left<Sources..., Targets...>) {
+      run_planar(pipeline, destination, op, apart(first), apart(others)...);
+    } else {
+      pipeline.run(destination, list_of(apart(first), apart(others)...), op);
+    }
   };
   spread_on_host(sources, [&](const auto*... views) {
     with_inputs<channels_taken<Op>(), transposes>(call, options, run_chain, *views...);

@@ -12,6 +12,7 @@
 // An operator that depends on the input's channel type T has `for_type<T>()`, which returns
 // another. One that rounds its result to T has `into<Out>()`, which returns the operator to use
 // where it comes last and the output has other channels.
+// Any operator may be `per_channel`, if it is the same as a call for each channel.
 #pragma once
 
 #include <tilework/image/border.hpp>

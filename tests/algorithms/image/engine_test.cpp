@@ -157,6 +157,27 @@ TYPED_TEST(ImageEngine, LayoutLeftGivesTheSameResults) {
       oracle::then(oracle::then(lopsided, oracle::erode(3)), oracle::correlation(weights, 5)));
 }
 
+TYPED_TEST(ImageEngine, LayoutLeftGoesPlaneByPlane) {
+  expect_matches(in_layout_left<TypeParam, u8, u8>(image::median<3>(), 3), oracle::median(3));
+}
+
+TEST(ImageLayoutLeft, RefusesOtherChannelsAndWorksInPlace) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  using Left = Kokkos::View<u8***, Kokkos::LayoutLeft>;
+  const Picture in = random_picture(21, 35, 2, range_of<u8>);
+  const Placed<Exec, u8, 2> placed(in);
+  const Left three("three", 21, 35, 3);
+  const auto planes = [&](int first) {
+    return Left(three.data() + first * three.stride(2), 21, 35, 2);
+  };
+  Kokkos::deep_copy(planes(0), placed.view);
+  EXPECT_THROW(image::apply(Exec{}, planes(0), three, image::median<3>()), std::invalid_argument);
+  // The first plane of the output is the second of the input.
+  image::apply(Exec{}, planes(0), planes(1), image::median<3>());
+  Kokkos::deep_copy(placed.view, planes(1));
+  EXPECT_EQ(placed.picture().values, oracle::median(3)(in, {}).values);
+}
+
 TYPED_TEST(ImageEngine, WideImagesJoinAcrossStrips) {
   const Picture in = random_picture(5, 16500, 1, range_of<u8>);
   const auto chain = image::median<3>() | image::gaussian<5>() | image::sobel_magnitude();

@@ -200,6 +200,12 @@ class Pipeline {
     return region;
   }
 
+  void require_channels(int of_output, int of_result) const {
+    if (of_output == of_result) return;
+    refuse(call_.name(), "the output has " + std::to_string(of_output) +
+                             " channels, but the result has " + std::to_string(of_result));
+  }
+
  private:
   template <class... Scalars>
   Sink<Scalars...> sink_for(const Destination<Scalars...>& destination, int width, int height,
@@ -214,10 +220,7 @@ class Pipeline {
                                describe_size(region.columns, region.rows));
     };
     spread_on_host(destination.targets, [&](const auto&... targets) { (check(targets), ...); });
-    if (dealt != channels) {
-      refuse(call_.name(), "the output has " + std::to_string(dealt) +
-                               " channels, but the result has " + std::to_string(channels));
-    }
+    require_channels(dealt, channels);
     return {destination.targets, region};
   }
 

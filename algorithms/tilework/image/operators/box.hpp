@@ -15,6 +15,8 @@ using BoxTaps = std::conditional_t<Size == 3, Taps<1, 1>,
                                    std::conditional_t<Size == 5, Taps<1, 1, 1>, Taps<1, 1, 1, 1>>>;
 
 struct Box : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = T;
 

@@ -104,6 +104,8 @@ void correlate_separably(Pipeline& pipeline, const Input& input, const Output& d
 }
 
 struct SeparableCorrelation : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = RealFor<T>;
 
@@ -117,6 +119,8 @@ struct SeparableCorrelation : Global {
 };
 
 struct Correlation : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = RealFor<T>;
 

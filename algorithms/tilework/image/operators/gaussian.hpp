@@ -28,6 +28,8 @@ inline std::vector<double> gaussian_weights(int size, double sigma) {
 }
 
 struct Gaussian : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = T;
 

@@ -103,6 +103,8 @@ struct MedianOfColumns : Local<Size / 2, 0> {
 
 template <int Size>
 struct FixedMedian : Operator {
+  static constexpr bool per_channel = true;
+
   template <class T>
   auto for_type() const {
     return passes(SortColumn<Size>{}, MedianOfColumns<T, Size>{});
@@ -110,6 +112,8 @@ struct FixedMedian : Operator {
 };
 
 struct Median : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = T;
 

@@ -31,6 +31,8 @@ struct LineExtreme : Local<RadiusX, RadiusY> {
 
 template <bool IsLeast, int Size>
 struct FixedMorphology : Operator {
+  static constexpr bool per_channel = true;
+
   static_assert(Size == 3 || Size == 5 || Size == 7,
                 "Other sizes are erode(size) and dilate(size).");
 
@@ -53,6 +55,8 @@ struct ExtremeRule {
 
 template <bool IsLeast>
 struct Morphology : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = T;
 

@@ -115,6 +115,8 @@ struct Above {
 };
 
 struct Threshold : Operator {
+  static constexpr bool per_channel = true;
+
   double level;
 
   template <class T>

@@ -95,6 +95,8 @@ void take_nearest_pixels(Pipeline& pipeline, const ResizeJob<T, T>& job) {
 }
 
 struct Resize : Global {
+  static constexpr bool per_channel = true;
+
   template <class T>
   using Result = T;
 

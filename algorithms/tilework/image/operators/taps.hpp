@@ -109,6 +109,8 @@ struct RowMean : Local<Weights::radius, 0> {
 /// The mean of a window, weighted by `Weights` along each axis.
 template <class Weights, int Shrink = 1, class Out = void>
 struct WeightedMean : Operator {
+  static constexpr bool per_channel = true;
+
   template <class T>
   auto for_type() const {
     return passes(ColumnSum<T, Weights>{}, RowMean<T, Unrounded<T, Out>, Weights, Shrink>{});
