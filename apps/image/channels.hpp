@@ -5,6 +5,7 @@
 #include <tilework/io/image.hpp>
 #include <vector>
 
+#include "../backend.hpp"
 #include "plane.hpp"
 
 namespace tilework::apps {
@@ -80,10 +81,7 @@ std::vector<Plane<T, Exec>> split(const Exec& exec, const io::RasterShape& shape
 template <class Exec, class In>
 io::Raster interleave(const Exec& exec, const std::vector<In>& planes) {
   using T = typename In::scalar_type;
-  const std::size_t count = planes[0].size() * planes.size();
-  std::vector<T> samples;
-  io::detail::reserve_huge_pages(samples, count);
-  samples.resize(count);
+  std::vector<T> samples(planes[0].size() * planes.size());
   if (planes.size() == 1) {
     planes[0].download(exec, samples);
   } else {

@@ -80,11 +80,14 @@ int run(int argc, char** argv) {
   std::string table;
   const auto apply_steps = [&]<class Exec>(const Exec& exec) {
     Picture<Exec> picture(exec, options, given.input);
-    const auto input = given.regions ? std::optional(picture) : std::nullopt;
+    auto input = given.regions ? std::optional(picture) : std::nullopt;
     for (std::size_t i = 0; i < steps.size(); ++i) {
       naming_the_step(given.steps[i],
                       [&] { std::visit([&](const auto& step) { step(picture); }, steps[i]); });
-      if (input && i == measured_step) table = to_csv(regions_of(picture, *input));
+      picture.release_unused_file();
+      if (!input || i != measured_step) continue;
+      table = to_csv(regions_of(picture, *input));
+      input.reset();
     }
     return picture.raster();
   };

@@ -2,6 +2,7 @@
 // compiled for two pixel types, not for the eight that files have.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <tilework/image.hpp>
 #include <variant>
@@ -30,6 +31,17 @@ class Picture {
     if (file->channels == 1 && is_on_host<Exec>) file_ = file;
   }
 
+  /// Frees the file's samples, unless they are still a plane, here or in a copy of the picture.
+  void release_unused_file() {
+    if (!file_) return;
+    const void* const samples =
+        std::visit([](auto& all) -> void* { return all.data(); }, file_->samples);
+    const auto wraps_file = [&](const auto& each) {
+      return std::ranges::any_of(each, [&](const auto& plane) { return plane.data() == samples; });
+    };
+    if (!std::visit(wraps_file, planes)) file_.reset();
+  }
+
   io::Raster raster() const {
     return std::visit([&](const auto& each) { return interleave(exec, each); }, planes);
   }
@@ -44,9 +56,7 @@ class Picture {
   /// Zeros of the picture's size.
   template <class T>
   Plane<T, Exec> blank() const {
-    auto plane = unset_plane<T, Exec>(rows(), columns());
-    plane.zero(exec);
-    return plane;
+    return {exec, rows(), columns()};
   }
 
   /// Whether the last plane is alpha.

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <tilework/containers.hpp>
-#include <tilework/io/huge_pages.hpp>
-
-#include "../backend.hpp"
 
 namespace tilework::apps {
 
@@ -16,7 +13,6 @@ template <class T, class Exec>
 Plane<T, Exec> unset_plane(std::size_t rows, std::size_t columns) {
   Plane<T, Exec> plane;
   plane.create(rows, columns);
-  if (is_on_host<Exec>) io::detail::prefer_huge_pages(plane.data(), rows * plane.pitch());
   return plane;
 }
 

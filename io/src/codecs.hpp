@@ -5,7 +5,6 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
-#include <tilework/io/huge_pages.hpp>
 #include <tilework/io/image_file.hpp>
 
 namespace tilework::io::detail {

@@ -1,7 +1,6 @@
 // Reads the entries of a Matrix Market file in coordinate form, on one thread or several.
 #pragma once
 
-#include <tilework/io/huge_pages.hpp>
 #include <tilework/io/matrix_market.hpp>
 
 #include "word_reader.hpp"
@@ -120,9 +119,9 @@ inline void read_entries(WordReader& reader, const Banner& banner, std::int64_t 
   constexpr std::int64_t least_for_threads = 1 << 12;
   const std::size_t room = std::min<std::size_t>(count, file_bytes / std::size("1 1")) *
                            (banner.symmetry == Symmetry::general ? 1 : 2);
-  reserve_huge_pages(matrix.rows, room);
-  reserve_huge_pages(matrix.columns, room);
-  reserve_huge_pages(matrix.values, room);
+  matrix.rows.reserve(room);
+  matrix.columns.reserve(room);
+  matrix.values.reserve(room);
   EntryTally tally;
   if (threads.count > 1 && count >= least_for_threads) {
     tally = read_entries_on_threads(reader, banner, count, threads, matrix);

@@ -97,7 +97,7 @@ std::string encode_png(const Raster& raster, const Threads& threads) {
   std::size_t size = 64;  // The header and the end.
   for (const std::string& part : parts) size += part.size() + around_chunk;
   std::string bytes;
-  reserve_huge_pages(bytes, size);
+  bytes.reserve(size);
   PngSession<false> session;
   png_structp png = session.png;
   png_set_write_fn(png, &bytes, append_png_bytes, [](png_structp /*png*/) {});

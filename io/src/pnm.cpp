@@ -114,9 +114,7 @@ std::string encode_pnm(const Raster& raster, std::size_t channels) {
                         std::to_string(std::numeric_limits<Sample>::max()) + "\n";
     const std::size_t repeats = channels / raster.channels;
     const std::size_t header = bytes.size();
-    const std::size_t size = header + samples.size() * repeats * sizeof(Sample);
-    reserve_huge_pages(bytes, size);
-    bytes.resize(size);
+    bytes.resize(header + samples.size() * repeats * sizeof(Sample));
     // The short loop is the outer one, or it would become a call of memset for each sample.
     for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
       char* const first = bytes.data() + header + repeat * sizeof(Sample);

@@ -54,9 +54,8 @@ Raster start_raster(const RasterShape& shape, bool sixteen_bits) {
   require_within_limits(shape);
   Raster raster{shape, {}};
   if (sixteen_bits) raster.samples = std::vector<std::uint16_t>();
-  std::visit(
-      [&](auto& all) { reserve_huge_pages(all, shape.rows * shape.columns * shape.channels); },
-      raster.samples);
+  std::visit([&](auto& all) { all.reserve(shape.rows * shape.columns * shape.channels); },
+             raster.samples);
   return raster;
 }
 

@@ -44,7 +44,7 @@ TiffFile::TiffFile(const TiffFile& origin, std::uint64_t directory)
 }
 
 TiffFile::TiffFile(bool is_big, std::size_t expected_bytes) {
-  reserve_huge_pages(memory_, expected_bytes);
+  memory_.reserve(expected_bytes);
   open(is_big ? "w8" : "w");
 }
 
