@@ -107,12 +107,24 @@ template <class Op>
 concept IgnoresPlace = Op::ignores_place;
 
 template <class Op>
-concept HasCpuForm = requires(const Op& op) {
-  op.on_cpu();
-};
+auto cpu_form(const Op& op) {
+  if constexpr (requires { op.on_cpu(); }) {
+    return op.on_cpu();
+  } else {
+    return op;
+  }
+}
 
-/// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits it weighs by `Op::red`, `green`
-/// and `blue`. A CPU may have instructions for these.
+/// Whether it gives the same bits with the rows and columns of its window exchanged.
+template <class Op>
+inline constexpr bool is_symmetric = IgnoresPlace<Op>;
+
+/// Whether it is two `Passes` from bytes to bytes, of which the first is a weighted sum down.
+template <class Op>
+inline constexpr bool is_mean_of_bytes = false;
+
+/// Of bytes, the operator is `Op::Weights::mean`, and of 16 bits or floats it weighs by `Op::red`,
+/// `green` and `blue`. A CPU may have instructions for these.
 template <class Op>
 inline constexpr bool is_weighted_mean = false;
 

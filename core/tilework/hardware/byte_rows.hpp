@@ -113,33 +113,70 @@ TILEWORK_ROW_LOOP void weigh_row(ByteWeights<A, B, C>, std::integral_constant<in
   });
 }
 
-/// The same for 16 bits, as a·first + (b·second + c·third) in floats.
+struct ThreeChannels {
+  Simd<float> first;
+  Simd<float> second;
+  Simd<float> third;
+};
+
+/// The first three channels of eight pixels. No load goes past those.
 template <int Channels>
-TILEWORK_ROW_LOOP void weigh_row(const float (&weights)[3], std::integral_constant<int, Channels>,
-                                 const std::uint16_t* in, std::uint16_t* out, int pixels) {
-  const Simd<float> a = Simd<float>{} + weights[0];
-  const Simd<float> b = Simd<float>{} + weights[1];
-  const Simd<float> c = Simd<float>{} + weights[2];
+TILEWORK_HOST_INLINE ThreeChannels channels_apart(const std::uint16_t* pixels) {
   constexpr unsigned pixel_bytes = 2 * Channels;
   // Of two pixels, the first two channels of each and then the third of each.
-  const auto take_two = [](const std::uint8_t* first, unsigned early) {
+  const auto take_two = [pixels](int start, unsigned early) {
+    const auto* const first = reinterpret_cast<const std::uint8_t*>(pixels + start * Channels);
     constexpr unsigned second = 0x01010101 * pixel_bytes;
     const Words places = Words{0x03020100, 0x03020100, 0x80800504, 0x80800504,
                                0x03020100, 0x03020100, 0x80800504, 0x80800504} +
                          Words{0, second, 0, second, 0, second, 0, second} + 0x01010101 * early;
     return pick_by_index(in_halves(first - early, first - early + 4 * pixel_bytes), places);
   };
-  for_each_run(pixels, [&](int first) {
+  const Words front = take_two(0, 0);
+  const Words back = take_two(2, 16 - 2 * pixel_bytes);
+  const Words pairs = permute<0, 1, 8, 9, 4, 5, 12, 13>(front, back);
+  const Words thirds = permute<2, 3, 10, 11, 6, 7, 14, 15>(front, back);
+  return {as_floats(pairs & 0xffff), as_floats(pairs >> 16), as_floats(thirds)};
+}
+
+/// In both halves, lanes `A` and `B` of `low` and then lanes `C` and `D` of `high`.
+template <int A, int B, int C, int D>
+TILEWORK_HOST_INLINE Simd<float> two_of_each(Simd<float> low, Simd<float> high) {
+  asm("vshufps %3, %2, %1, %0"
+      : "=x"(low)
+      : "x"(low), "x"(high), "i"(A | B << 2 | C << 4 | D << 6));
+  return low;
+}
+
+template <int Channels>
+TILEWORK_HOST_INLINE ThreeChannels channels_apart(const float* pixels) {
+  // Four floats from `start` on, and as many four pixels later.
+  const auto take = [pixels](int start) {
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(pixels + start);
+    return Simd<float>(in_halves(bytes, bytes + 4 * Channels * sizeof(float)));
+  };
+  constexpr int early = Channels == 3 ? 1 : 0;
+  const auto a = take(0), b = take(Channels), c = take(2 * Channels),
+             d = take(3 * Channels - early);
+  const auto front = two_of_each<0, 1, 0, 1>(a, b);
+  const auto back = two_of_each<0, 1, early, early + 1>(c, d);
+  return {two_of_each<0, 2, 0, 2>(front, back), two_of_each<1, 3, 1, 3>(front, back),
+          two_of_each<0, 2, 0, 2>(two_of_each<2, 2, 2, 2>(a, b),
+                                  two_of_each<2, 2, early + 2, 2>(c, d))};
+}
+
+/// `weigh_row` for 16 bits and floats, as a·first + (b·second + c·third) in floats.
+template <int Channels, class T>
+TILEWORK_ROW_LOOP void weigh_row(const float (&weights)[3], std::integral_constant<int, Channels>,
+                                 const T* in, T* out, int pixels) {
+  const Simd<float> a = Simd<float>{} + weights[0];
+  const Simd<float> b = Simd<float>{} + weights[1];
+  const Simd<float> c = Simd<float>{} + weights[2];
+  for_each_run(pixels, [&](int run) {
     TILEWORK_UNROLL_TAPS
     for (int x = 0; x < least_byte_row; x += 8) {
-      const auto* const bytes = reinterpret_cast<const std::uint8_t*>(in + (first + x) * Channels);
-      const Words front = take_two(bytes, 0);
-      // This load ends with its pixels.
-      const Words back = take_two(bytes + 2 * pixel_bytes, 16 - 2 * pixel_bytes);
-      const Words pairs = permute<0, 1, 8, 9, 4, 5, 12, 13>(front, back);
-      const Words thirds = permute<2, 3, 10, 11, 6, 7, 14, 15>(front, back);
-      const auto rest = fused_product(b, as_floats(pairs >> 16), c * as_floats(thirds));
-      store_rounded(out + first + x, fused_product(a, as_floats(pairs & 0xffff), rest));
+      const auto [first, second, third] = channels_apart<Channels>(in + (run + x) * Channels);
+      store_rounded(out + run + x, fused_product(a, first, fused_product(b, second, c * third)));
     }
   });
 }
@@ -180,14 +217,22 @@ TILEWORK_HOST_INLINE Words running_sums(const std::uint8_t* bytes) {
 /// Goes on from `out[0]` with a row of a summed-area table, whose row before is `above`.
 TILEWORK_ROW_LOOP inline void integrate_row(const std::uint8_t* in, const std::uint32_t* above,
                                             std::uint32_t* out, std::ptrdiff_t pixels) {
-  Words carry = Words{} + (*out++ - *above++);
-  std::ptrdiff_t i = 0;
-  for (; i + 16 <= pixels; i += 16) {
+  const auto carry_to = [&](std::ptrdiff_t i) { return Words{} + (out[i - 1] - above[i - 1]); };
+  ++out, ++above;
+  Words carry = carry_to(0);
+  const auto take_16 = [&](std::ptrdiff_t i) {
     const Words low = running_sums(in + i);
     const Words high = running_sums(in + i + 8) + permute<7, 7, 7, 7, 7, 7, 7, 7>(low);
     store(out + i, low + carry + load<Words>(above + i));
     store(out + i + 8, high + carry + load<Words>(above + i + 8));
     carry += permute<7, 7, 7, 7, 7, 7, 7, 7>(high);
+  };
+  constexpr int longest_scalar_rest = 4;
+  std::ptrdiff_t i = 0;
+  for (; i + 16 <= pixels; i += 16) take_16(i);
+  if (i != 0 && pixels - i > longest_scalar_rest) {
+    carry = carry_to(pixels - 16);
+    return take_16(pixels - 16);
   }
   for (std::uint32_t sum = carry[0]; i < pixels; ++i) out[i] = above[i] + (sum += in[i]);
 }

@@ -191,4 +191,42 @@ TYPED_TEST(ImageEngine, WideImagesJoinAcrossStrips) {
   }
 }
 
+/// Runs `op` on bytes whose rows lie so far apart that a CPU takes them for a huge image.
+template <int Channels, class Op>
+void expect_matches_in_far_rows(const Op& op, const Reference& reference) {
+  constexpr std::size_t pitch = (4 << 20) + 1;
+  const Picture in = random_picture(9, 2101, Channels, range_of<u8>);
+  const Picture expected = reference(in, {});
+  std::vector<u8> source(in.rows * pitch);
+  std::vector<u8> target(expected.rows * pitch);
+  const auto view = [](std::vector<u8>& bytes, const Picture& shape) {
+    return Kokkos::View<u8** [Channels], Kokkos::LayoutStride, Kokkos::HostSpace>(
+        bytes.data(),
+        Kokkos::LayoutStride(shape.rows, pitch, shape.columns, Channels, Channels, 1));
+  };
+  const auto place = [](std::size_t i, const Picture& shape) {
+    const std::size_t row = std::size_t(shape.columns) * Channels;
+    return i / row * pitch + i % row;
+  };
+  for (std::size_t i = 0; i < in.values.size(); ++i) source[place(i, in)] = u8(in.values[i]);
+  image::apply(Kokkos::DefaultHostExecutionSpace{}, view(source, in), view(target, expected), op);
+  Picture result = expected;
+  for (std::size_t i = 0; i < result.values.size(); ++i)
+    result.values[i] = target[place(i, result)];
+  EXPECT_EQ(difference(result, expected, range_of<u8>), "");
+}
+
+TEST(ImageEngineCalls, RowsThatAreFetchedAheadJoinAcrossChunks) {
+  expect_matches_in_far_rows<1>(image::gaussian<5>(), oracle::gaussian(5, 0, In::bytes));
+  expect_matches_in_far_rows<3>(image::gaussian<5>(), oracle::gaussian(5, 0, In::bytes));
+  expect_matches_in_far_rows<1>(image::pyr_down(), oracle::pyr_down());
+  expect_matches_in_far_rows<3>(image::pyr_down(), oracle::pyr_down());
+}
+
+TEST(ImageEngineCalls, MeansOfIntegersNeedNoExchangeInLayoutLeft) {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  expect_matches(in_layout_left<Exec, u8, u8>(image::gaussian<5>(), 2),
+                 oracle::gaussian(5, 0, In::bytes));
+}
+
 }  // namespace tilework::test::image_engine

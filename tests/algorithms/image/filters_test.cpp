@@ -31,9 +31,11 @@ TYPED_TEST(ImageFilters, Grey) {
   expect_matches(subject<TypeParam, u16, 4, u16, 1>(image::grey()), oracle::grey(), 0.51);
 }
 
-TEST(ImageGrey, OfThreeChannelsOf16Bits) {
+TEST(ImageGrey, OfWiderTypes) {
   using Exec = Kokkos::DefaultExecutionSpace;
   expect_matches(subject<Exec, u16, 3, u16, 1>(image::grey()), oracle::grey(), 0.51);
+  expect_matches(subject<Exec, float, 3, float, 1>(image::grey()), oracle::grey(), 1e-6);
+  expect_matches(subject<Exec, float, 4, float, 1>(image::grey()), oracle::grey(), 1e-6);
 }
 
 TYPED_TEST(ImageFilters, Derivatives) {

@@ -27,15 +27,11 @@ struct Transposed : Base {
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Windows&... windows) const {
     return op(TransposedWindow<Windows>{windows}...);
   }
-
-  auto on_cpu() const requires HasCpuForm<Op> {
-    return Transposed<decltype(op.on_cpu()), Base>{*this, op.on_cpu()};
-  }
 };
 
 template <class Op>
 auto transposed(const Op& op) {
-  if constexpr (IgnoresPlace<Op>) {
+  if constexpr (is_symmetric<Op>) {
     return op;
   } else if constexpr (is_passes<Op>) {
     return passes(transposed(op.before), transposed(op.last));

@@ -29,6 +29,14 @@ struct LineExtreme : Local<RadiusX, RadiusY> {
   }
 };
 
+template <class T, bool IsLeast, int Radius>
+using ExtremePasses =
+    Passes<LineExtreme<T, IsLeast, 0, Radius>, LineExtreme<T, IsLeast, Radius, 0>>;
+
+// The order decides between +0 and -0.
+template <class T, bool IsLeast, int Radius>
+inline constexpr bool is_symmetric<ExtremePasses<T, IsLeast, Radius>> = std::is_integral_v<T>;
+
 template <bool IsLeast, int Size>
 struct FixedMorphology : Operator {
   static constexpr bool per_channel = true;
@@ -38,7 +46,7 @@ struct FixedMorphology : Operator {
 
   template <class T>
   auto for_type() const {
-    return passes(LineExtreme<T, IsLeast, 0, Size / 2>{}, LineExtreme<T, IsLeast, Size / 2, 0>{});
+    return ExtremePasses<T, IsLeast, Size / 2>{};
   }
 };
 

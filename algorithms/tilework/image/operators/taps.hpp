@@ -106,6 +106,16 @@ struct RowMean : Local<Weights::radius, 0> {
   }
 };
 
+template <class T, class Result, class Weights, int Shrink>
+using MeanPasses = Passes<ColumnSum<T, Weights>, RowMean<T, Result, Weights, Shrink>>;
+
+template <class T, class Result, class Weights, int Shrink>
+inline constexpr bool is_symmetric<MeanPasses<T, Result, Weights, Shrink>> = std::is_integral_v<T>;
+
+template <class Weights, int Shrink>
+inline constexpr bool is_mean_of_bytes<MeanPasses<std::uint8_t, std::uint8_t, Weights, Shrink>> =
+    true;
+
 /// The mean of a window, weighted by `Weights` along each axis.
 template <class Weights, int Shrink = 1, class Out = void>
 struct WeightedMean : Operator {
@@ -113,7 +123,7 @@ struct WeightedMean : Operator {
 
   template <class T>
   auto for_type() const {
-    return passes(ColumnSum<T, Weights>{}, RowMean<T, Unrounded<T, Out>, Weights, Shrink>{});
+    return MeanPasses<T, Unrounded<T, Out>, Weights, Shrink>{};
   }
 
   template <class Other>

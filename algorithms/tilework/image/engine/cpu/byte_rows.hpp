@@ -1,4 +1,4 @@
-// Operators on small integers whose rows a CPU may have instructions for.
+// Operators whose rows a CPU may have instructions for.
 #pragma once
 
 #include <tilework/hardware/byte_rows.hpp>
@@ -11,18 +11,18 @@ namespace tilework::image::detail {
 template <class Format, class Pass, class In, class... Others>
 bool try_byte_row([[maybe_unused]] const Pass& pass, [[maybe_unused]] typename Format::Scalar* out,
                   int pixels, [[maybe_unused]] const RowWindow<In>& in, const Others&...) {
-  constexpr bool maps_bytes = cpu::has_byte_rows &&
-                              std::is_same_v<Format, RowFormat<std::uint8_t, 1, 1>> &&
-                              std::is_same_v<In, RowFormat<std::uint8_t, In::values, 1>>;
-  constexpr bool maps_halves = cpu::has_byte_rows &&
-                               std::is_same_v<Format, RowFormat<std::uint16_t, 1, 1>> &&
-                               std::is_same_v<In, RowFormat<std::uint16_t, In::values, 1>>;
+  using T = typename Format::Scalar;
+  constexpr bool keeps_type = cpu::has_byte_rows && std::is_same_v<Format, RowFormat<T, 1, 1>> &&
+                              std::is_same_v<In, RowFormat<T, In::values, 1>>;
+  constexpr bool maps_bytes = keeps_type && std::is_same_v<T, std::uint8_t>;
+  constexpr bool maps_in_floats =
+      keeps_type && (std::is_same_v<T, std::uint16_t> || std::is_same_v<T, float>);
   if (pixels < cpu::least_byte_row) return false;
   if constexpr (maps_bytes && is_weighted_mean<Pass> && In::values >= 3) {
     cpu::weigh_row(typename Pass::Weights{}, std::integral_constant<int, In::values>{},
                    in.address(0, 0), out, pixels);
     return true;
-  } else if constexpr (maps_halves && is_weighted_mean<Pass> && In::values >= 3) {
+  } else if constexpr (maps_in_floats && is_weighted_mean<Pass> && In::values >= 3) {
     constexpr float weights[3] = {Pass::red, Pass::green, Pass::blue};
     cpu::weigh_row(weights, std::integral_constant<int, In::values>{}, in.address(0, 0), out,
                    pixels);

@@ -8,8 +8,11 @@
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
 
-/// The least that is worth another thread, in bytes read and written.
-inline constexpr std::size_t cpu_bytes_each = std::size_t{1} << 16;
+// Work is counted in bytes read and written. Waking some threads costs as much as waking all, so
+// it takes more work to start a second one than each further one.
+inline constexpr std::size_t cpu_least_shared_work = std::size_t{1} << 17;
+inline constexpr std::size_t cpu_work_each = std::size_t{1} << 14;
+inline constexpr std::size_t cpu_work_to_start_row = 256;
 
 inline constexpr int cpu_fold_row_bytes = 4096;
 
@@ -79,8 +82,9 @@ TILEWORK_NO_INLINE void run_cpu_part(const Node& stage, const Output& sink, cons
 /// Calls `body(part)` for the rectangles that make up a `columns` by `rows` result, in parallel.
 template <class Exec, class Body>
 void for_each_part(const Exec& exec, const char* label, int columns, int rows, int widest,
-                   std::size_t bytes, const Body& body) {
-  const int workers = workers_for(exec, bytes, cpu_bytes_each);
+                   std::size_t work, const Body& body) {
+  work += rows * cpu_work_to_start_row;
+  const int workers = work < cpu_least_shared_work ? 1 : workers_for(exec, work, cpu_work_each);
   const Range all_rows{0, std::size_t(rows)};
   const Range all_strips{0, std::size_t(divide_up(columns, widest))};
   // Workers share the rows, or the strips where there are more of those.
@@ -135,7 +139,7 @@ void run_cpu(const Exec& exec, Node stage, Output sink) {
                             (source_bytes_per_pixel<Node>() +
                              sizeof(typename Output::template Held<Node>) * Node::channels);
   for_each_part(exec, "tilework::image::rows", sink.region.columns, sink.region.rows,
-                strip_columns(stage), bytes,
+                strip_columns(stage), bytes * greater(1, +stage.op.radius_x),
                 [&](const Rect& part) { run_cpu_part(stage, sink, part); });
 }
 

@@ -10,18 +10,6 @@
 TILEWORK_BEGIN_CPU_CODE
 namespace tilework::image::detail {
 
-/// Calls `body(first, count)` for the chunks of a row, and fetches the next rows meanwhile.
-template <class Body>
-void for_each_chunk(int pixels, const NextRow& source, const NextRow& target, const Body& body) {
-  const int chunk = chunk_pixels(greater(source.pixel_bytes, target.pixel_bytes));
-  for (int first = 0, count = 0; first < pixels; first += count) {
-    count = lesser(chunk, pixels - first);
-    source.prefetch(first, count);
-    target.prefetch(first, count);
-    body(first, count);
-  }
-}
-
 /// Sets `out` to a pixel of zeros, and then the running sums of each channel of `in`.
 template <int Channels, class Sum>
 void scan_row(const Sum* __restrict in, Sum* __restrict out, int pixels, const NextRow& source,
@@ -55,7 +43,8 @@ void integrate_on_cpu(Pipeline& pipeline, const Surface<const T, Channels>& in,
                       const Surface<Sum, Channels>& out) {
   const auto& exec = pipeline.exec();
   const std::size_t bytes = in.pixels() * Channels * (sizeof(T) + sizeof(Sum));
-  const int bands = workers_for(exec, bytes, 4 * cpu_bytes_each);
+  constexpr std::size_t least_band_bytes = std::size_t{1} << 18;
+  const int bands = workers_for(exec, bytes, least_band_bytes);
   const int count = in.width * Channels;
   const auto rows_of = [&](int band) {
     return Range{0, std::size_t(in.height)}.share(band, bands);

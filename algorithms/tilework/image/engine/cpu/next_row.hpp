@@ -28,6 +28,19 @@ constexpr int chunk_pixels(int pixel_bytes) {
   return pixel_bytes == 0 ? INT_MAX : greater(prefetch_bytes / pixel_bytes / 64, 1) * 64;
 }
 
+/// Calls `body(first, count)` for the chunks of a row, and fetches the next rows meanwhile.
+template <class Body>
+TILEWORK_HOST_INLINE void for_each_chunk(int pixels, const NextRow& source, const NextRow& target,
+                                         const Body& body) {
+  const int chunk = chunk_pixels(greater(source.pixel_bytes, target.pixel_bytes));
+  for (int first = 0, count = 0; first < pixels; first += count) {
+    count = lesser(chunk, pixels - first);
+    source.prefetch(first, count);
+    target.prefetch(first, count);
+    body(first, count);
+  }
+}
+
 /// An image of fewer bytes is likely to be in the cache, where prefetches only cost time.
 inline constexpr std::size_t least_prefetched_bytes = 16 << 20;
 

@@ -5,11 +5,12 @@
 
 #include <tilework/image/engine/cpu/borders.hpp>
 #include <tilework/image/engine/cpu/next_row.hpp>
+#include <tilework/image/engine/cpu/paired_bytes.hpp>
+#include <tilework/image/engine/cpu/row_slots.hpp>
 #include <tilework/image/engine/stage.hpp>
 
-#include <algorithm>
 #include <climits>
-#include <memory>
+#include <utility>
 #include <vector>
 
 TILEWORK_BEGIN_CPU_CODE
@@ -19,35 +20,6 @@ namespace tilework::image::detail {
 /// later stages of a chain may add to each side.
 inline constexpr int cpu_strip_pixels = 8192;
 inline constexpr int cpu_fused_radius = 32;
-
-/// The memory of a ring, and which row each slot holds.
-class RowSlots {
- public:
-  TILEWORK_NO_INLINE RowSlots(int count, std::size_t row_bytes)
-      // An odd number of cache lines, so that the rows fall into different sets.
-      : pitch_(((row_bytes + cpu::line_bytes - 1) / cpu::line_bytes) | 1),
-        lines_(new Line[pitch_ * count]),
-        held_(count, INT_MIN) {}
-
-  void clear() { std::fill_n(lines_.get(), pitch_ * held_.size(), Line{}); }
-
-  void* at(int slot) { return &lines_[slot * pitch_]; }
-
-  /// The slot of row `y`, and whether the row has yet to be made.
-  std::pair<void*, bool> claim(int y) {
-    const int slot = held_.size() == 1 ? 0 : wrapped(y, static_cast<int>(held_.size()));
-    return {at(slot), std::exchange(held_[slot], y) != y};
-  }
-
- private:
-  struct alignas(cpu::line_bytes) Line {
-    char byte[cpu::line_bytes];
-  };
-
-  std::size_t pitch_;
-  std::unique_ptr<Line[]> lines_;
-  std::vector<int> held_;
-};
 
 /// The rows of `Maker` around the one that a pass computes. A fold reads past their ends.
 template <class Maker, bool IsForFold>
@@ -196,10 +168,23 @@ auto pass_rows(const Node& stage, const Op& op, Columns columns, int period) {
     const bool repeats =
         op.before.radius_x == 0 && border != Border::wrap && border != Border::constant;
     RowBorder<ScalarOf<Value>> edge(stage.inputs.head, stage.boundary, needed);
-    auto maker = pass_rows<Planes>(stage, op.before, repeats ? edge.inside() : needed, 0);
-    return reading<Format>(
-        op.last, columns, 0, needed.count,
-        RepeatedRows<decltype(maker)>{std::move(maker), std::move(edge), repeats});
+    const Columns read = repeats ? edge.inside() : needed;
+    if constexpr (takes_bytes_in_pairs<Op, Format>) {
+      auto input = input_rows<Op>(stage.inputs.head, stage.boundary, read);
+      using Input = Ring<decltype(input), false>;
+      return PairedRows<Op, Format, Input, plane / 2>{
+          op,
+          Input(std::move(input), {0, Op::radius_y}, read.count),
+          std::move(edge),
+          repeats,
+          read.count,
+          columns.count};
+    } else {
+      auto maker = pass_rows<Planes>(stage, op.before, read, 0);
+      return reading<Format>(
+          op.last, columns, 0, needed.count,
+          RepeatedRows<decltype(maker)>{std::move(maker), std::move(edge), repeats});
+    }
   } else {
     const Columns needed = needed_by(op);
     return spread_on_host(stage.inputs, [&](const auto&... inputs) {

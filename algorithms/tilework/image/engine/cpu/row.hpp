@@ -125,12 +125,10 @@ TILEWORK_ROW_LOOP void compute_row(const Pass& pass, typename Format::Scalar* ou
                                    const Windows&... windows) {
   if constexpr (is_fold<Pass>) {
     fold_row(pass, out, pixels * Format::elements, windows...);
-  } else if constexpr (HasCpuForm<Pass>) {
-    map_row<Format>(pass.on_cpu(), out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   } else if constexpr (shrinks_by_picking<Format, Pass>) {
     map_row_and_pick(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   } else if (!try_byte_row<Format>(pass, out, pixels, windows...)) {
-    map_row<Format>(pass, out, pixels, HeldWindow<Pass, Windows>(windows).window...);
+    map_row<Format>(cpu_form(pass), out, pixels, HeldWindow<Pass, Windows>(windows).window...);
   }
 }
 
