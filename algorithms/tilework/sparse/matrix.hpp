@@ -27,6 +27,7 @@ template <class Offsets, class Columns, class Values, class Elements>
 struct RowProduct {
   static constexpr bool is_scalar = false;
   static constexpr std::size_t element_bytes = 32;
+  static constexpr std::size_t entries_at_once = 8;
   static constexpr std::size_t entries_ahead = 512;
 
   Offsets offsets;
@@ -34,14 +35,32 @@ struct RowProduct {
   Values values;
   Elements x;
 
+  KOKKOS_FORCEINLINE_FUNCTION auto term(std::size_t entry) const {
+    return values(entry) * x(columns(entry));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION auto pair(std::size_t entry) const {
+    return term(entry) + term(entry + 1);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_after(std::size_t entry) const {
+    prefetch_on_cpu(values.data + entry + entries_ahead);
+    prefetch_on_cpu(columns.data + entry + entries_ahead);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(std::size_t row) const {
-    decltype(values(0) * x(0)) sum = 0;
-    const std::size_t begin = offsets(row);
+    decltype(term(0)) sum = 0;
+    std::size_t entry = offsets(row);
     const std::size_t end = offsets(row + 1);
-    prefetch_on_cpu(values.data + begin + entries_ahead);
-    prefetch_on_cpu(columns.data + begin + entries_ahead);
-    for (std::size_t entry = begin; entry < end; ++entry) {
-      sum += values(entry) * x(columns(entry));
+    // Sums of pairs spare a long row from waiting for each addition in turn.
+    TILEWORK_NO_UNROLL
+    for (; entry + entries_at_once <= end; entry += entries_at_once) {
+      prefetch_after(entry);
+      sum += (pair(entry) + pair(entry + 2)) + (pair(entry + 4) + pair(entry + 6));
+    }
+    prefetch_after(entry);
+    for (std::size_t k = 0; k < entries_at_once - 1 && k != end - entry; ++k) {
+      sum += term(entry + k);
     }
     return sum;
   }

@@ -241,7 +241,7 @@ void expect_the_same_at_any_pace() {
       {band(is_emulated<Exec> ? 300 : 3000, 1),
        Numbers(is_emulated<Exec> ? 300 : 3000, 1.0),
        {.tolerance = 1e-3}},
-      {band(30, 9, 3), Numbers(30, 1.0), {.max_iterations = 3}},
+      {band(40, 17, 3), Numbers(40, 1.0), {.max_iterations = 3}},
       {second_difference(9, 1), two_cosines(9, 1e-9), {1e-14, 28}},
       {second_difference(12, 0.5), point, {}},
       {dense(2, {1, 1, 1, 1}), {1, -1}, {}},

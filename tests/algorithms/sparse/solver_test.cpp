@@ -30,7 +30,8 @@ struct Solver : testing::Test {
 TYPED_TEST_SUITE(Solver, Backends);
 
 TYPED_TEST(Solver, FindsAKnownSolutionForShortAndLongRowsAtAnyScale) {
-  for (const auto& [reach, value] : {std::pair{1, 1.0}, {20, 1.0}, {1, 1e200}, {1, 1e-200}}) {
+  for (const auto& [reach, value] :
+       {std::pair{1, 1.0}, {13, 1.0}, {20, 1.0}, {1, 1e200}, {1, 1e-200}}) {
     const auto a = band(1500, reach, 3);
     const auto result = this->solve(a, times(a, std::vector(1500, value)), {.tolerance = 1e-12});
     EXPECT_TRUE(result.converged()) << result.message;

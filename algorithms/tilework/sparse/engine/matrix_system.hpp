@@ -121,7 +121,7 @@ class MatrixSystem {
   }
 
  private:
-  static constexpr std::size_t longest_short_row = 16;
+  static constexpr std::size_t longest_short_row = 32;
 
   void spmv(const Vector& x, const Vector& y) const {
     const Value one = 1;
