@@ -1,8 +1,8 @@
 // The calls that run a stencil, with or without a reduction.
 #pragma once
 
+#include <tilework/stencil/engine/filter/run.hpp>
 #include <tilework/stencil/engine/run.hpp>
-#include <tilework/stencil/engine/separable.hpp>
 
 #include <tuple>
 

@@ -48,13 +48,13 @@ struct Inexact : stencil::Star<2> {
   }
 };
 
-/// From the fastest axis on: tiny, thin along each axis, and with several tiles along each.
-const Triple stencil_shapes[] = {{1, 1, 1},     {2, 3, 1},    {3, 50, 9},
-                                 {40, 2, 30},   {45, 37, 2},  {248, 31, 7},
-                                 {128, 30, 13}, {119, 47, 9}, {700, 15, 5}};
+/// From the fastest axis on: tiny, thin along each axis, with several tiles along each, and flat.
+const Triple stencil_shapes[] = {{1, 1, 1},    {2, 3, 1},    {3, 50, 9},    {40, 2, 30},
+                                 {45, 37, 2},  {248, 31, 7}, {128, 30, 13}, {119, 47, 9},
+                                 {700, 15, 5}, {250, 140, 1}};
 
 /// Only these are large enough for a real GPU to march.
-const Triple large_stencil_shapes[] = {{248, 90, 100}, {251, 93, 95}};
+const Triple large_stencil_shapes[] = {{248, 90, 100}, {251, 93, 95}, {1500, 1100, 1}};
 
 template <class Exec>
 std::vector<Triple> shapes_for() {

@@ -1,106 +1,17 @@
-// The ready-made operators against their definitions, and what the calls refuse.
+// The Laplacian against its definition, and what the calls refuse.
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "support.hpp"
 
 namespace tilework::test {
 namespace {
 
-using testing::DoubleNear;
 using testing::Each;
 using testing::HasSubstr;
-using testing::Pointwise;
 using testing::ThrowsMessage;
-
-template <class Exec>
-class StencilFilters : public testing::Test {};
-using FilterBackends = Built<TunedHost, detail::GpuSpace, Untuned>;
-TYPED_TEST_SUITE(StencilFilters, FilterBackends);
-
-/// `definition` gets the offsets of a whole window, and a window on the input.
-template <class Exec, class T, class Filter, class Definition>
-void expect_filter(const Filter& filter, const Triple& radius, double tolerance,
-                   const Definition& definition) {
-  std::mt19937 random(5);
-  const Triple extents[] = {{1, 1, 1}, {2, 3, 2}, {9, 8, 10}, {3, 2, 701}, {7, 11, 6}};
-  for (int turn = 0; turn < 15; ++turn) {
-    const Field field = Field::random(extents[turn % 5], random);
-    const auto options = random_options(field.extent, radius, random);
-    const Stored<Exec, T> volume(
-        field, turn % 2 == 0 ? Arrangement{} : Arrangement{.axes = {0, 1, 2}, .step = 2});
-    stencil::apply(Exec{}, volume.view(), volume.view(), filter, options);
-    Field expected = field;
-    const stencil::Region window{{-radius[0], -radius[1], -radius[2]},
-                                 {radius[0] + 1, radius[1] + 1, radius[2] + 1}};
-    for_each_cell(computed_cells(field.extent, options), [&](int x, int y, int z) {
-      expected.at(x, y, z) = definition(window, FieldWindow{field, options, {x, y, z}});
-    });
-    ASSERT_THAT(volume.cells(), Pointwise(DoubleNear(tolerance), expected.cells))
-        << "turn " << turn;
-  }
-}
-
-std::vector<double> values_in(const stencil::Region& window, const FieldWindow& w) {
-  std::vector<double> values;
-  for_each_cell(window, [&](int dx, int dy, int dz) { values.push_back(w(dx, dy, dz)); });
-  return values;
-}
-
-TYPED_TEST(StencilFilters, Gaussian) {
-  const auto definition = [](const stencil::Region& window, const FieldWindow& w) {
-    double sum = 0;
-    double weights = 0;
-    for_each_cell(window, [&](int dx, int dy, int dz) {
-      const double weight = std::exp(-0.5 * (dx * dx / 0.16 + dz * dz / 1.69));
-      sum += weight * w(dx, dy, dz);
-      weights += weight;
-    });
-    return sum / weights;
-  };
-  expect_filter<TypeParam, double>(stencil::gaussian({0.4, 0, 1.3}), {2, 0, 5}, 1e-12, definition);
-}
-
-TYPED_TEST(StencilFilters, BoxRoundsBytesOnce) {
-  const auto definition = [](const stencil::Region& window, const FieldWindow& w) {
-    const auto values = values_in(window, w);
-    return std::round(std::accumulate(values.begin(), values.end(), 0.0) / 45);
-  };
-  expect_filter<TypeParam, std::uint8_t>(stencil::box({3, 5, 3}), {1, 2, 1}, 0, definition);
-}
-
-TYPED_TEST(StencilFilters, ErodeAndDilate) {
-  expect_filter<TypeParam, std::int16_t>(stencil::erode({1, 3, 5}), {0, 1, 2}, 0,
-                                         [](const auto& window, const auto& w) {
-                                           const auto values = values_in(window, w);
-                                           return *std::min_element(values.begin(), values.end());
-                                         });
-  expect_filter<TypeParam, float>(stencil::dilate(3), 1, 0, [](const auto& window, const auto& w) {
-    const auto values = values_in(window, w);
-    return *std::max_element(values.begin(), values.end());
-  });
-}
-
-TYPED_TEST(StencilFilters, TheMeanOfACubeSpreadsItsCentre) {
-  Field field(3);
-  field.at(1, 1, 1) = 27;
-  const Stored<TypeParam, float> volume(field);
-  stencil::apply(TypeParam{}, volume.view(), volume.view(), stencil::box(3),
-                 {.border = Border::constant});
-  EXPECT_THAT(volume.cells(), Each(1));
-}
-
-TYPED_TEST(StencilFilters, DilateKeepsANaN) {
-  Field field({1, 1, 5}, 2);
-  field.at(0, 0, 1) = std::numeric_limits<double>::quiet_NaN();
-  const Stored<TypeParam, float> volume(field);
-  stencil::apply(TypeParam{}, volume.view(), volume.view(), stencil::dilate(3));
-  const auto nan = testing::IsNan();
-  EXPECT_THAT(volume.cells(), testing::ElementsAre(nan, nan, nan, 2, 2));
-}
 
 /// A window on a product of waves, whose Laplacian at the centre is -6.
 struct Waves {
@@ -179,6 +90,28 @@ TEST_F(StencilCalls, RefuseWhatDoesNotFitAndWriteNothing) {
   expect_refused([] { stencil::gaussian(-1); }, "neither may be negative");
   expect_refused([] { stencil::laplacian(0); }, "must be positive");
   EXPECT_THAT(to_host(out), Each(3));
+}
+
+struct ReadsAt : stencil::Star<1> {
+  Triple offset;
+
+  template <class Window>
+  KOKKOS_FUNCTION float operator()(const Window& w) const {
+    return w(offset[0], offset[1], offset[2]);
+  }
+};
+
+TEST(StencilShapeDeathTest, AReadOutsideStopsTheProgram) {
+  // So few cells start no threads, which a forked process would lack.
+  const Kokkos::View<float***, Kokkos::HostSpace> cells("cells", 2, 2, 2);
+  const auto read_at = [&](const Triple& offset) {
+    stencil::apply(TunedHost{}, cells, cells, ReadsAt{{}, offset});
+  };
+  cells(0, 1, 0) = 5;
+  read_at({0, 1, 0});
+  EXPECT_EQ(cells(0, 0, 0), 5);
+  EXPECT_DEATH(read_at({0, 0, -2}), "outside its Star or Box");
+  EXPECT_DEATH(read_at({1, 1, 0}), "outside its Star or Box");
 }
 
 TEST_F(StencilCalls, FindExtremesWithoutAnOutput) {

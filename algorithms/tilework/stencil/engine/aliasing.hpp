@@ -1,32 +1,43 @@
 // What happens where the operands of a stencil share memory.
 #pragma once
 
-#include <tilework/stencil/engine/plain_executor.hpp>
+#include <tilework/operands/call.hpp>
+#include <tilework/stencil/engine/cell_numbers.hpp>
+#include <tilework/stencil/engine/job.hpp>
+
+#include <utility>
 
 namespace tilework::stencil::detail {
 
 template <class T>
-struct CopyCell {
+struct CopyRun {
   Volume<const T> from;
   Volume<T> to;
-  CellNumbers cells;
+  CellNumbers runs;
+  int length;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::size_t number) const {
-    const Cell cell = cells(number);
-    to.at(cell) = from.at(cell);
+    const Cell first = runs(number);
+    const T* const source = &from.at(first);
+    T* const target = &to.at(first);
+    const std::int64_t from_step = from.stride[0];
+    const std::int64_t to_step = to.stride[0];
+    for (int i = 0, count = length; i < count; ++i) target[i * to_step] = source[i * from_step];
   }
 };
 
 template <class Exec, class T>
 Volume<const T> copy_of(Call<Exec>& call, const Volume<const T>& volume, const Cell& extent) {
-  const bool left = is_left(volume, extent);
-  const Volume<T> copy = temporary_volume<T>(call.scratch(), extent, left);
-
-  const Region all{0, fastest_first(extent, left)};
-  for_each_index(call.exec(), "tilework::stencil::copy", all.size(),
-                 CopyCell<T>{{volume.data, fastest_first(volume.stride, left)},
-                             {copy.data, fastest_first(copy.stride, left)},
-                             CellNumbers(all)});
+  const Volume<T> copy = temporary_volume<T>(call.scratch(), extent, is_left(volume, extent));
+  const Cell axes = axes_to_walk(copy, extent, 2);
+  // A CPU copies a row at a time, and other machines a cell.
+  Cell runs = in_order(axes, extent);
+  const int length = is_cpu<Exec> ? std::exchange(runs[0], 1) : 1;
+  const CopyRun<T> body{{volume.data, in_order(axes, volume.stride)},
+                        {copy.data, in_order(axes, copy.stride)},
+                        CellNumbers(runs),
+                        length};
+  for_each_index(call.exec(), "tilework::stencil::copy", body.runs.count(), body);
   return {copy.data, copy.stride};
 }
 

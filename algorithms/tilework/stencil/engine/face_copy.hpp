@@ -6,6 +6,7 @@
 
 #include <tilework/core/launch.hpp>
 #include <tilework/hardware/pack.hpp>
+#include <tilework/stencil/engine/cell_numbers.hpp>
 #include <tilework/stencil/engine/volume.hpp>
 
 #include <algorithm>
@@ -26,15 +27,7 @@ struct Patch {
 
   KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return Region{0, extent}.size(); }
 
-  /// The cell with this number, counted from `begin`.
-  template <class Integer>
-  KOKKOS_FORCEINLINE_FUNCTION Cell cell(Integer number) const {
-    const Integer row = number / Integer(extent[0]);
-    const Integer plane = row / Integer(extent[1]);
-    return {int(number - row * extent[0]), int(row - plane * extent[1]), int(plane)};
-  }
-
-  /// Adds the `cell` of a number to that of another.
+  /// Adds the cell of a number to that of another.
   KOKKOS_FORCEINLINE_FUNCTION Cell advanced(const Cell& from, const Cell& step) const {
     const int x = from[0] + step[0];
     const int y = from[1] + step[1] + (x >= extent[0] ? 1 : 0);
@@ -59,9 +52,8 @@ struct FaceCopy {
   Patch patches[most_neighbours]{};
 
   void add(const Region& region, std::size_t first_cell) {
-    const Cell extent{region.extent(0), region.extent(1), region.extent(2)};
     if (region.size() == 0) return;
-    patches[patch_count++] = {region.begin, extent, first_cell, pieces};
+    patches[patch_count++] = {region.begin, extents_of(region), first_cell, pieces};
     pieces += divide_up(region.size(), piece_cells);
   }
 
@@ -96,8 +88,8 @@ struct FaceCopy {
     const std::size_t first = (piece - patch.first_piece) * piece_cells + lane;
     T values[cells_of_lane][Fields]{};
     const auto copy = [&](bool loads) TILEWORK_INLINE_ON_DEVICE {
-      Cell cell = patch.cell(first);
-      const Cell step = patch.cell(unsigned{lanes});
+      Cell cell = cell_of_number(first, patch.extent);
+      const Cell step = cell_of_number(unsigned{lanes}, patch.extent);
       TILEWORK_UNROLL
       for (int k = 0; k < cells_of_lane; ++k, cell = patch.advanced(cell, step)) {
         if (cell[2] >= patch.extent[2]) break;
@@ -173,7 +165,7 @@ void copy_share_on_cpu(const Copy& copy, int worker, int workers) {
     for (int field = 0; field < int(std::size(copy.fields)); ++field) {
       const auto& stride = copy.fields[field].stride;
       for (std::size_t row = rows.begin; row < rows.end;) {
-        const Cell cell = patch.cell(row * length);
+        const Cell cell = cell_of_number(row * length, patch.extent);
         const auto count = std::min<std::size_t>(rows.end - row, patch.extent[1] - cell[1]);
         copy_rows(copy.in_field(field, patch, cell), copy.in_buffer(field, patch, row * length),
                   count, length, stride[1], stride[0]);

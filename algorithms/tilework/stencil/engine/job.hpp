@@ -127,6 +127,7 @@ struct Job : TotalsOrNone {
   static constexpr int output_count = count_of<Outputs>;
   static constexpr int term_count = Reductions::count;
   static constexpr bool has_result = term_count > 0;
+  static constexpr std::size_t input_bytes = (... + sizeof(Inputs::outside));  ///< Of a cell.
 
   Grid grid;
   List<Inputs...> inputs;

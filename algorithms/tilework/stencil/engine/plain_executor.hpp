@@ -1,46 +1,55 @@
 // Runs a stencil cell by cell, straight from memory, as a step of the vector engine.
 #pragma once
 
-#include <tilework/parallel/engine/box.hpp>
+#include <tilework/stencil/engine/cell_numbers.hpp>
 #include <tilework/stencil/engine/job.hpp>
 #include <tilework/vector/engine/plain_executor.hpp>
 
 namespace tilework::stencil::detail {
 
-/// The indices that stand for those around a cell. They are found first, so that no branch parts a
-/// GPU's loads.
-template <int Radius>
+/// The indices that stand for those around a line of cells across `Planes` planes. They are found
+/// first, so that no branch parts a GPU's loads.
+template <int Radius, int Planes>
 class Neighbours {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Neighbours(const Grid& grid, const Cell& cell) {
-    TILEWORK_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      TILEWORK_UNROLL
-      for (int d = -Radius; d <= Radius; ++d) {
-        index_[axis][Radius + d] = d == 0 ? cell[axis] : grid.source(axis, cell[axis] + d);
-      }
-    }
+  KOKKOS_FORCEINLINE_FUNCTION Neighbours(const Grid& grid, const Cell& first) {
+    find<0>(grid, first, columns_);
+    find<1>(grid, first, rows_);
+    find<2>(grid, first, planes_);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION int along(int axis, int offset) const {
-    return index_[axis][Radius + offset];
+  KOKKOS_FORCEINLINE_FUNCTION Cell source(int da, int db, int dc) const {
+    return {columns_[Radius + da], rows_[Radius + db], planes_[Radius + dc]};
   }
 
  private:
-  int index_[3][2 * Radius + 1];
+  template <int Axis, int Count>
+  KOKKOS_FORCEINLINE_FUNCTION static void find(const Grid& grid, const Cell& first,
+                                               int (&sources)[Count]) {
+    TILEWORK_UNROLL
+    for (int k = 0; k < Count; ++k) {
+      const int index = first[Axis] - Radius + k;
+      sources[k] = k >= Radius && k < Count - Radius ? index : grid.source(Axis, index);
+    }
+  }
+
+  int columns_[2 * Radius + 1];
+  int rows_[2 * Radius + 1];
+  int planes_[2 * Radius + Planes];
 };
 
 /// Reads a volume and what lies outside it.
-template <class T, int Radius>
+template <class T, class Around>
 struct BorderReader {
   using value_type = T;
 
-  const Volume<const T>& volume;
+  Volume<const T> volume;
   T outside;
-  const Neighbours<Radius>& around;
+  const Around& around;
+  int plane;  ///< The centre lies this far behind the first cell.
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(int da, int db, int dc) const {
-    const Cell cell{around.along(0, da), around.along(1, db), around.along(2, dc)};
+    const Cell cell = around.source(da, db, plane + dc);
     // Branches would also lead a compiler to fuse other products here than for inner cells.
     const T value =
         unshared(volume.at({greater(cell[0], 0), greater(cell[1], 0), greater(cell[2], 0)}));
@@ -48,30 +57,8 @@ struct BorderReader {
   }
 };
 
-/// Numbers the cells of a region row by row.
-class CellNumbers {
- public:
-  explicit CellNumbers(const Region& region)
-      : region_(region),
-        digits_({greater(region.extent(0), 1), greater(region.extent(1), 1), 1}),
-        is_huge_(region.size() > INT32_MAX) {}
-
-  KOKKOS_FORCEINLINE_FUNCTION Cell operator()(std::size_t number) const {
-    const Cell& first = region_.begin;
-    if (is_huge_) {
-      const std::size_t row = number / region_.extent(0);
-      return {first[0] + int(number % region_.extent(0)), first[1] + int(row % region_.extent(1)),
-              first[2] + int(row / region_.extent(1))};
-    }
-    const auto at = digits_(static_cast<std::uint32_t>(number));
-    return {first[0] + at.along[0], first[1] + at.along[1], first[2] + at.along[2]};
-  }
-
- private:
-  Region region_;
-  parallel::Digits<3> digits_;
-  int is_huge_;
-};
+/// Stands for the `Neighbours` of cells whose windows stay within the volume.
+struct NoBorder {};
 
 /// Computes cells straight from memory.
 template <class Walk, class Job>
@@ -79,28 +66,30 @@ struct DirectJob : Job {
   using Partial = typename Job::Partial;
 
   KOKKOS_FORCEINLINE_FUNCTION void run_cell(const Cell& cell, Partial& partial) const {
-    Job::deliver(
-        is_inner(cell, 1) ? compute_inner<false>(cell, 0, Inputs{}) : compute_outer(cell, Inputs{}),
-        this->outputs, cell, partial);
+    run_line<1, false>(cell, is_inner(cell, cell), 0, partial);
   }
 
-  /// Whether no window leaves the volume, for the cells of this many planes from `first` on.
-  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& first, int planes) const {
+  /// Whether no window leaves the volume, for the box of cells from `first` to `last`.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_inner(const Cell& first, const Cell& last) const {
     const Cell& extent = this->grid.extent;
     const int room_before = lesser(lesser(first[0], first[1]), first[2]);
-    const int room_after = lesser(lesser(extent[0] - first[0], extent[1] - first[1]) - 1,
-                                  extent[2] - first[2] - planes);
+    const int room_after =
+        lesser(lesser(extent[0] - last[0], extent[1] - last[1]), extent[2] - last[2]) - 1;
     return lesser(room_before, room_after) >= radius;
   }
 
-  /// For inner cells of packed rows. Their windows share loads, which all precede the stores. The
-  /// first `skipped` results are thrown away.
-  template <int Planes>
-  KOKKOS_FORCEINLINE_FUNCTION void run_line(const Cell& first, int skipped,
+  /// Computes a cell in each of some planes. Their windows share loads, which all precede the
+  /// stores. The first `skipped` results are thrown away.
+  template <int Planes, bool HasPackedRows>
+  KOKKOS_FORCEINLINE_FUNCTION void run_line(const Cell& first, bool is_inner_line, int skipped,
                                             Partial& partial) const {
     typename Job::Result results[Planes];
-    TILEWORK_UNROLL
-    for (int k = 0; k < Planes; ++k) results[k] = compute_inner<true>(first, k, Inputs{});
+    if (is_inner_line) {
+      compute<HasPackedRows>(first, NoBorder{}, results, Inputs{});
+    } else {
+      compute<HasPackedRows>(first, Neighbours<radius, Planes>(this->grid, first), results,
+                             Inputs{});
+    }
     auto targets = this->outputs;
     Job::shift_targets(targets, first);
     TILEWORK_UNROLL
@@ -113,43 +102,41 @@ struct DirectJob : Job {
   using Inputs = std::make_integer_sequence<int, Job::input_count>;
   static constexpr int radius = Job::Op::radius;
 
-  template <bool IsPacked, int... Index>
-  KOKKOS_FORCEINLINE_FUNCTION auto compute_inner(const Cell& first, int plane,
-                                                 std::integer_sequence<int, Index...>) const {
-    return Job::template evaluate<Walk>(
-        this->op, {first[0], first[1], first[2] + plane},
-        inner<IsPacked>(item<Index>(this->inputs), first, plane)...);
+  template <bool HasPackedRows, class Around, int Planes, int... Index>
+  KOKKOS_FORCEINLINE_FUNCTION void compute(const Cell& first, const Around& around,
+                                           typename Job::Result (&results)[Planes],
+                                           std::integer_sequence<int, Index...>) const {
+    TILEWORK_UNROLL
+    for (int k = 0; k < Planes; ++k) {
+      results[k] = Job::template evaluate<Walk>(
+          this->op, {first[0], first[1], first[2] + k},
+          reader<HasPackedRows>(item<Index>(this->inputs), first, around, k)...);
+    }
   }
 
-  template <int... Index>
-  KOKKOS_FORCEINLINE_FUNCTION auto compute_outer(const Cell& cell,
-                                                 std::integer_sequence<int, Index...>) const {
-    const Neighbours<radius> around(this->grid, cell);
-    return Job::template evaluate<Walk>(this->op, cell,
-                                        outer(item<Index>(this->inputs), around)...);
-  }
-
-  template <bool IsPacked, class In>
-  KOKKOS_FORCEINLINE_FUNCTION static auto inner(In input, const Cell& first, int plane) {
-    if (IsPacked) input.stride[0] = 1;
-    return InnerReader<typename In::value_type>{{in_global_memory(&input.at(first)), input.stride},
-                                                plane};
-  }
-
-  template <class In>
-  KOKKOS_FORCEINLINE_FUNCTION static auto outer(const In& input, const Neighbours<radius>& around) {
-    return BorderReader<typename In::value_type, radius>{input, input.outside, around};
+  template <bool HasPackedRows, class In, class Around>
+  KOKKOS_FORCEINLINE_FUNCTION static auto reader(In input, [[maybe_unused]] const Cell& first,
+                                                 [[maybe_unused]] const Around& around, int plane) {
+    using T = typename In::value_type;
+    if (HasPackedRows) input.stride[0] = 1;
+    if constexpr (std::is_same_v<Around, NoBorder>) {
+      return InnerReader<T>{{in_global_memory(&input.at(first)), input.stride}, plane};
+    } else {
+      return BorderReader<T, Around>{{input.data, input.stride}, input.outside, around, plane};
+    }
   }
 };
 
 template <class Walk, class Job>
 struct CellStep : DirectJob<Walk, Job> {
-  CellNumbers cells{this->grid.region};
+  CellNumbers cells{extents_of(this->grid.region)};
 
   template <int N, int Stride>
   KOKKOS_FORCEINLINE_FUNCTION void run(std::size_t number, typename Job::Partial& partial) const {
     static_assert(N == 1);
-    this->run_cell(cells(number), partial);
+    const Cell& first = this->grid.region.begin;
+    const Cell offset = cells(number);
+    this->run_cell({first[0] + offset[0], first[1] + offset[1], first[2] + offset[2]}, partial);
   }
 };
 

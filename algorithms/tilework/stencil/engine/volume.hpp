@@ -56,6 +56,22 @@ Cell axes_by_stride(const Volume<T>& volume) {
   return axes;
 }
 
+/// The same, except that rows have `least_columns` if another axis is much longer.
+template <class T>
+Cell axes_to_walk(const Volume<T>& volume, const Cell& extent, int least_columns) {
+  Cell axes = axes_by_stride(volume);
+  const int longest = greater(greater(extent[0], extent[1]), extent[2]);
+  while (extent[axes[0]] < least_columns && 2 * extent[axes[0]] < longest) {
+    axes = {axes[1], axes[2], axes[0]};
+  }
+  return axes;
+}
+
+template <class T>
+PerAxis<T> in_order(const Cell& axes, const PerAxis<T>& values) {
+  return {values[axes[0]], values[axes[1]], values[axes[2]]};
+}
+
 /// A volume as runs that each span its `joined` fastest axes.
 template <class T>
 Footprint runs_of(const Volume<T>& volume, const Cell& extent, int joined) {

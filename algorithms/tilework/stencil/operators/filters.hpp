@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tilework/image/operators/morphology.hpp>
-#include <tilework/stencil/engine/separable.hpp>
+#include <tilework/stencil/engine/filter/run.hpp>
 
 #include <cmath>
 #include <string>

@@ -26,18 +26,20 @@ struct BlockKernel {
     const auto own = blocks(team.index);
     const auto place = places(team.rank);
     const int plane = place.along[2] * planes_each;
-    const int a = region.begin[0] + own.along[0] * block[0] + place.along[0];
+    const int first_a = region.begin[0] + own.along[0] * block[0];
+    const int a = first_a + place.along[0];
     const int b = region.begin[1] + own.along[1] * block[1] + place.along[1];
     const int c = region.begin[2] + own.along[2] * block[2] + plane;
     if (a < region.end[0] && b < region.end[1] && c < region.end[2] && plane < block[2]) {
-      // The last line overlaps the one before.
-      const int end = lesser(c + planes_each, region.end[2]);
-      const Cell first{a, b, end - longest_line};
-      if (planes_each > 1 && job.is_inner(first, longest_line)) {
-        job.template run_line<longest_line>(first, c - first[2], partial);
+      if (planes_each == 1) {
+        job.run_cell({a, b, c}, partial);
       } else {
-        TILEWORK_NO_UNROLL
-        for (int k = c; k < end; ++k) job.run_cell({a, b, k}, partial);
+        // The last line overlaps the one before. All threads of a row take the same branch.
+        const int first_c = lesser(c, region.end[2] - longest_line);
+        const int last_a = lesser(first_a + block[0], region.end[0]) - 1;
+        const bool is_inner =
+            job.is_inner({first_a, b, first_c}, {last_a, b, first_c + longest_line - 1});
+        job.template run_line<longest_line, true>({a, b, first_c}, is_inner, c - first_c, partial);
       }
     }
     totals.finish(team, partial);
@@ -89,9 +91,11 @@ bool is_worth_marching(const Exec& exec, const Job& job, const GpuTile& tile) {
     return double(region.extent(axis)) / (divide_up(region.extent(axis), size) * size);
   };
   const std::size_t least_cells = std::size_t(gpu_properties(exec).multiprocessors) * 8192;
+  const double share = filled(0, tile.columns) * filled(1, tile.rows());
   // Blocks are a quarter slower than full tiles, and far slower at a border.
-  return has_short_planes && region.size() >= least_cells && region.extent(2) >= 4 &&
-         filled(0, tile.columns) * filled(1, tile.rows()) >= (meets_border ? 0.2 : 0.7);
+  const bool gains = meets_border ? share >= (Job::Op::radius > 2 ? 0.2 : 0.3)
+                                  : share >= 0.6 && region.extent(2) >= 4;
+  return has_short_planes && region.size() >= least_cells && gains;
 }
 
 template <class Walk, class Exec, class Job>
@@ -100,7 +104,7 @@ void run_on_gpu(Call<Exec>& call, const Job& unordered) {
   const Job job = unordered.template walked<Walk>();
   if constexpr (Tiling::tile.threads != 0) {
     if (is_worth_marching(call.exec(), job, Tiling::tile)) {
-      return march_on_gpu<Walk, Tiling>(call, job, longest_march<Job>);
+      return march_on_gpu<Walk, Tiling>(call, job, longest_march<Job>(gpu_properties(call.exec())));
     }
   }
   run_blocks_on_gpu<Walk>(call, job);

@@ -58,9 +58,17 @@ struct TilingFor<Family, SharedBytes, Job<Op, Outputs, Reductions, Inputs...>> {
 };
 
 /// The most planes that a team computes. Short marches keep the teams close together in memory, and
-/// long ones read fewer planes twice and leave fewer partials to join.
+/// long ones read fewer planes twice, set up fewer rings and leave fewer partials to join.
 template <class Job>
-inline constexpr int longest_march = (Job::has_result ? 8 : 4) *
-                                     greater(Job::Op::radius* Job::Op::radius, 1);
+int longest_march(const gpu::Properties& device) {
+  constexpr int radius = Job::Op::radius;
+  constexpr std::size_t cache_of_h100 = std::size_t{50} << 20;
+  int planes = Job::has_result ? 8 : 4;
+  // Later GPUs have faster memory for as many multiprocessors.
+  if (radius <= 1 && device.cache_bytes > cache_of_h100) planes = greater(planes, 6);
+  // Small cells wait for instructions, and not for memory.
+  if (radius <= 1 && Job::input_bytes < 4) planes = 16;
+  return planes * greater(radius * radius, 1);
+}
 
 }  // namespace tilework::stencil::detail
