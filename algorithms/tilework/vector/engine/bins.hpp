@@ -60,8 +60,8 @@ class EvenBins {
   Real least_;  // The float 0.1F lies at the bound 0.1.
   Real most_;
   double last_ = count - 1;
-  // Rounded up, so that a value on an edge is above it. Values of 32 bits lie too far apart for
-  // that to move the one before.
+  // Rounded up, so that a value on an edge is above it. That moves no other value, unless it lies
+  // within a double's rounding of the edge, as few of 32 bits do.
   double scale_ = std::nextafter(lesser(count / width_, end_of_finite / 2), end_of_finite);
 };
 
