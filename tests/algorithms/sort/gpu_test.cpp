@@ -66,6 +66,14 @@ TYPED_TEST(GpuSort, SortsKeysThatCrowdAtEveryScale) {
   expect_sorted<TypeParam, std::int64_t, std::uint32_t>(keys, false);
 }
 
+// Each key fills a long bin of a task, or a bucket that ends in the spare arrays.
+TYPED_TEST(GpuSort, SortsKeysThatRepeat) {
+  const std::size_t size = is_emulated<TypeParam> ? 20'011 : 12'000'017;
+  auto keys = skewed_keys<std::int64_t>(Skew::uniform, size);
+  for (std::size_t i = size - 1; i > 0; --i) keys[i] = keys[i % 3 == 0 ? 0 : i % (size / 300)];
+  expect_sorted<TypeParam, std::int64_t, std::uint32_t>(keys, true);
+}
+
 // Chunks have several tiles, and start anywhere in a sector. The keys around them must stay.
 TYPED_TEST(GpuSort, SortsLongStretchesAtAnyAddress) {
   const std::size_t size = is_emulated<TypeParam> ? 70'001 : 20'000'003;

@@ -38,6 +38,8 @@ class Finish {
   /// Segments up to these lengths are sorted by counting, for each key, those that come before it.
   static constexpr std::uint32_t short_on_average = 16;
   static constexpr std::uint32_t short_at_most = 128;
+  /// Equal keys in a longer bin would land too far from their places in the order of racing warps.
+  static constexpr std::uint32_t longest_raced_bin = 32;
 
  public:
   struct Room {
@@ -84,8 +86,8 @@ class Finish {
       }
     }
     if (!are_short) {
-      if (team.rank < lead) room.sorted.set(team.rank, {});
       place_in_bins(team, room, agenda.job.order, bits, spread.bounds, size, lead);
+      if (team.rank < lead) room.sorted.set(team.rank, {});
       room.sorted.sort(team, lead + size, stage_values);
     }
 
@@ -178,18 +180,16 @@ class Finish {
         const std::uint32_t nudge = digit_of.nudge_for(size);
         for_each_own<items>(team, size, [&](int k, int i) TILEWORK_INLINE_ON_DEVICE {
           std::uint32_t bin = digit_of(order.key(bits[k]), bits[k], i * nudge);
-          std::uint32_t tag = i;
           if constexpr (has_segments) {
             const auto [begin, end] = room.map.around(i);
             bin = (begin + (bin * (end - begin) >> fraction_bits)) * bins_each / items;
-            tag += begin << 16;
           }
-          body(room.counters[bin], typename Sorted::Entry{bits[k], tag});
+          body(k, i, bin);
         });
       });
     };
 
-    for_each_bin([](std::uint32_t& counter, const auto&) { add_relaxed(counter, 1); });
+    for_each_bin([&](int, int, std::uint32_t bin) { add_relaxed(room.counters[bin], 1); });
     team.barrier();
     std::uint32_t* own = room.counters + team.rank * bins_each;
     std::uint32_t count = 0;
@@ -197,15 +197,66 @@ class Finish {
     for (int k = 0; k < bins_each; ++k) count += own[k];
     std::uint32_t start =
         lead + team_prefix<threads>(team, count, Plus{}, threads).inclusive - count;
+    std::uint32_t longest = 0;
     TILEWORK_UNROLL
     for (int k = 0; k < bins_each; ++k) {
       const std::uint32_t in_bin = own[k];
+      longest = greater(longest, in_bin);
       own[k] = start;
       start += in_bin;
     }
+    if constexpr (Kind == Tag::none) {
+      team.barrier();
+    } else if (team.any(longest > longest_raced_bin)) {
+      for_each_bin([&](int, int i, std::uint32_t bin) { room.sorted.tags.stored[i] = bin; });
+      return place_in_order(team, room, bits, size);
+    }
+    for_each_bin([&](int k, int i, std::uint32_t bin) TILEWORK_INLINE_ON_DEVICE {
+      room.sorted.set(add_relaxed(room.counters[bin], 1), {bits[k], tag_of(room, i)});
+    });
+  }
+
+  /// The tags hold the keys' bins. One warp turns them all into places, so equal keys stay in
+  /// order.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static void place_in_order(const Team& team, Room& room,
+                                                         const Bits (&bits)[items], int size) {
+    constexpr int width = Team::Warp::width;
+    constexpr int batch = 8;
+    auto& tags = room.sorted.tags;
     team.barrier();
-    for_each_bin([&](std::uint32_t& counter, const auto& item)
-                     TILEWORK_INLINE_ON_DEVICE { room.sorted.set(add_relaxed(counter, 1), item); });
+    TILEWORK_NO_UNROLL
+    for (int first = 0; team.warp_index() == 0 && first < size; first += batch * width) {
+      std::uint32_t* const own = tags.stored + first + team.rank;
+      const int left = size - first - team.rank;
+      std::uint32_t found[batch];
+      TILEWORK_UNROLL
+      for (int k = 0; k < batch; ++k) found[k] = k * width < left ? own[k * width] : 0;
+      TILEWORK_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        team.warp().barrier();
+        if (k * width < left) found[k] = add_relaxed(room.counters[found[k]], 1);
+      }
+      TILEWORK_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        if (k * width < left) own[k * width] = found[k];
+      }
+    }
+    team.barrier();
+    std::uint32_t places[items]{};
+    for_each_own<items>(team, size, [&](int k, int i) {
+      places[k] = tags.stored[i];
+      room.sorted.bits.stored[room.sorted.bits.place(places[k])] = bits[k];
+    });
+    team.barrier();
+    for_each_own<items>(
+        team, size, [&](int k, int i) { tags.stored[tags.place(places[k])] = tag_of(room, i); });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t tag_of([[maybe_unused]] const Room& room,
+                                                          int i) {
+    if constexpr (has_segments) return i + (room.map.around(i).begin << 16);
+    return i;
   }
 };
 
