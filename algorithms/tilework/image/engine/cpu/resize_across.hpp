@@ -104,7 +104,8 @@ class RunsAcross {
     const SourceRun<Real>* next = runs_.data();
     const SourceRun<Real>* const end = next + runs_.size();
     const Real inner = inner_;
-    const std::ptrdiff_t step = channels_;
+    int step = channels_;
+    make_opaque(step);  // For a step of 1, GCC would first count the few turns of each run.
     if constexpr (is_float<Source>) {
       for (const auto* const safe = next + whole_pixels_; next != safe; ++next, out += step) {
         cpu::store(out,
@@ -115,7 +116,7 @@ class RunsAcross {
       for (; next != end; ++next) {
         for (int c = 0; c < channels; ++c) {
           *out++ = result([&](const Source* row) {
-            return weigh(*next, channels, inner, [from = row + c](int at) { return from[at]; });
+            return weigh(*next, step, inner, [from = row + c](int at) { return from[at]; });
           });
         }
       }
