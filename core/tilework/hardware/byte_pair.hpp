@@ -36,6 +36,17 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bytes_from(std::uint32_t low, std::uin
 #endif
 }
 
+/// The two bytes in `half` 0 or 1 of a word, weighted by the halves of `weights`.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t weigh_two_bytes(std::uint32_t weights,
+                                                          std::uint32_t bytes, int half) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+  return half == 0 ? __dp2a_lo(weights, bytes, 0U) : __dp2a_hi(weights, bytes, 0U);
+#else
+  const std::uint32_t pair = bytes >> 16 * half;
+  return (weights & 0xffff) * (pair & 0xff) + (weights >> 16) * (pair >> 8 & 0xff);
+#endif
+}
+
 /// Weights that add up to 2^15.
 template <unsigned A, unsigned B, unsigned C>
 struct ByteWeights {

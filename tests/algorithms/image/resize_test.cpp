@@ -164,6 +164,25 @@ TEST(ImageResizeCalls, JoinsTheStripsOfVeryWideImages) {
   EXPECT_EQ(difference(result, oracle::resized(in, 40'000, 3, false), range_of<u8>, 0.52), "");
 }
 
+/// Large enough for a GPU to sum each row once, and to have tiles that touch no edge.
+TYPED_TEST(ImageResize, LargeEnlargementsAndReductions) {
+  const int unit = detail::is_gpu<TypeParam> ? 300 : 37;
+  for (const auto& [from, to] : {std::pair{3 * unit, 4 * unit + 1}, {4 * unit + 1, 3 * unit}}) {
+    const Picture in = random_picture(from, from, 3, range_of<u8>);
+    const Picture expected = oracle::resized(in, to, to, false);
+    const Subject resize = subject<TypeParam, u8, 3>(image::resize(to, to));
+    EXPECT_EQ(
+        difference(resize.run(in, expected, Placement::tight, {}), expected, range_of<u8>, 0.52),
+        "");
+  }
+}
+
+TEST(ImageResizeCalls, FourBytesOnAGpu) {
+  using Gpu =
+      std::conditional_t<is_emulated<Emulated<32>>, Emulated<32>, Kokkos::DefaultExecutionSpace>;
+  expect_resizes<Gpu, u8, 4>(0.52);
+}
+
 TEST(ImageResizeCalls, RoundsOnlyToTheOutputsType) {
   expect_resizes<Kokkos::DefaultExecutionSpace, u16, 1, float>(0.1);
 }

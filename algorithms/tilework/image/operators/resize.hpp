@@ -4,6 +4,7 @@
 #include <tilework/image/engine/cpu/resize_shortcuts.hpp>
 #include <tilework/image/engine/gpu/resize_across_first.hpp>
 #include <tilework/image/engine/gpu/resize_down_first.hpp>
+#include <tilework/image/engine/gpu/resize_pixels.hpp>
 #include <tilework/image/engine/pipeline.hpp>
 
 #include <string>
@@ -45,9 +46,23 @@ void weigh_axis_by_axis(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
                       IsAcrossFirst ? job.down : same(height)}});
 }
 
+template <bool HasInner, bool IsAcrossFirst, int Channels, class Exec, class T, class Out>
+void weigh_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
+  if constexpr (IsAcrossFirst) {
+    const std::size_t few = ResizeTile::most_lone_pixels * gpu_properties(exec).multiprocessors;
+    const bool shares_rows = job.down.step < 1 && job.out.pixels() > few;
+    if (HasInner || shares_rows) return resize_across_first_on_gpu<HasInner>(exec, job);
+  }
+  if constexpr (!HasInner) {
+    resize_pairs_on_gpu<IsAcrossFirst, Channels>(exec, job);
+  } else if constexpr (!IsAcrossFirst) {
+    resize_down_first_on_gpu(exec, job);
+  }
+}
+
 /// Runs of two pixels are summed across first, and longer ones down first, as the caller sees the
 /// image. Each is the faster order, and the layout must not change the result.
-template <bool HasInner, class Pipeline, class T, class Out>
+template <bool HasInner, int Channels, class Pipeline, class T, class Out>
 void weigh_runs(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
   constexpr bool is_across_first = HasInner == Pipeline::is_transposed;
   if constexpr (HasInner) {
@@ -61,10 +76,8 @@ void weigh_runs(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
   }
   if constexpr (Pipeline::executor == Executor::cpu) {
     weigh_on_cpu<is_across_first, RealFor<T>>(pipeline.exec(), job);
-  } else if constexpr (Pipeline::executor == Executor::gpu && is_across_first) {
-    resize_across_first_on_gpu<WeighedStrands<HasInner, T, Out>>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
-    resize_down_first_on_gpu(pipeline.exec(), job);
+    weigh_on_gpu<HasInner, is_across_first, Channels>(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    WeighedPixel<is_across_first, RealFor<T>, T, Out>{job});
@@ -79,7 +92,8 @@ void weigh_pixels(Pipeline& pipeline, const ResizeJob<T, Out>& job) {
       return halve_on_cpu<!Pipeline::is_transposed, Channels>(pipeline.exec(), job);
     }
   }
-  job.has_inner() ? weigh_runs<true>(pipeline, job) : weigh_runs<false>(pipeline, job);
+  job.has_inner() ? weigh_runs<true, Channels>(pipeline, job)
+                  : weigh_runs<false, Channels>(pipeline, job);
 }
 
 template <int Channels, class Pipeline, class T>
@@ -87,7 +101,7 @@ void take_nearest_pixels(Pipeline& pipeline, const ResizeJob<T, T>& job) {
   if constexpr (Pipeline::executor == Executor::cpu) {
     take_nearest_on_cpu<Channels>(pipeline.exec(), job);
   } else if constexpr (Pipeline::executor == Executor::gpu) {
-    resize_across_first_on_gpu<NearestStrands<T>>(pipeline.exec(), job);
+    resize_pixels_on_gpu<Channels, NearestColumn<T, Channels>>(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    NearestPixel<T>{job});

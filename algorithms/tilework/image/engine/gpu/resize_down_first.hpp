@@ -87,6 +87,18 @@ struct DownFirstTeam {
     }
   }
 
+  /// Asks for the inner rows of a run, from element `origin` on, while its ends are being loaded.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_inner(const SourceRun<Real>& run, int origin,
+                                                  int lane) const {
+    constexpr int in_line = 128 / sizeof(T);
+    constexpr int lines = elements / in_line;
+    const int place = lesser(origin + lane % lines * in_line + in_line / 2,
+                             job.in.width * job.in.channel_count - 1);
+    TILEWORK_NO_UNROLL
+    for (int y = run.first + 1 + lane / lines; y < run.last; y += lanes / lines)
+      prefetch_line(job.in.row(y) + place);
+  }
+
   /// Writes an `element` of `rows` rows, from `out` down.
   KOKKOS_FORCEINLINE_FUNCTION void sum_across(const Memory& memory, int element, Out* out,
                                               int rows) const {
@@ -129,6 +141,7 @@ struct DownFirstTeam {
     for (int y = 0; y < rows; y += batch) {
       team.barrier();
       if (y + own_row < rows) {
+        prefetch_inner(memory.rows[y + own_row], origin, unsigned(team.rank) % lanes);
         sum_down(memory.rows[y + own_row], &memory.sums[own_row][own_element],
                  origin + own_element);
       }
@@ -149,11 +162,9 @@ void resize_down_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   const int strips = divide_up(job.out.width, fitting);
   const auto tiles = [&](int rows) { return strips * divide_up(job.out.height, rows); };
   // Longer runs need fewer rows to be worth the search for the columns.
-  const int most = job.longest_run > 3 ? Kernel::most_rows / 2 : Kernel::most_rows;
+  const int most = job.longest_run > 5 ? Kernel::most_rows / 2 : Kernel::most_rows;
   const int rows = fitting_rows(exec, most, Kernel::batch, tiles);
-  constexpr std::size_t alignment = Strand<T>::alignment;
-  const bool aligned = is_aligned(job.in.data, alignment) &&
-                       job.in.row_stride * sizeof(T) % alignment == 0 &&
+  const bool aligned = has_aligned_rows(job.in, Strand<T>::alignment) &&
                        job.in.width * job.in.channel_count % Kernel::each == 0;
   launch_teams<Kernel::threads, any_residency>(
       exec, resize_label, tiles(rows),

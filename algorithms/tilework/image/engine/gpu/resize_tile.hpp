@@ -21,6 +21,8 @@ struct ResizeTile {
   /// Loaded one by one, too few of them would be in flight.
   static constexpr int staged_bytes = 20 << 10;
   static constexpr int least_staged_rows = 2;
+  /// Beyond this many pixels for each multiprocessor, an enlargement gains by summing a row once.
+  static constexpr std::size_t most_lone_pixels = 8192;
 };
 
 /// Halves `rows`, down to `least`, until there are enough `tiles(rows)` for every multiprocessor.
@@ -29,6 +31,11 @@ int fitting_rows(const Exec& exec, int rows, int least, const Tiles& tiles) {
   const int wanted = ResizeTile::least_tiles_each * gpu_properties(exec).multiprocessors;
   while (rows > least && tiles(rows) < wanted) rows /= 2;
   return rows;
+}
+
+template <class T>
+bool has_aligned_rows(const Surface<T, any_channels>& image, std::size_t alignment) {
+  return is_aligned(image.data, alignment) && image.row_stride * sizeof(T) % alignment == 0;
 }
 
 /// A thread's elements of a row.
