@@ -228,7 +228,7 @@ void run_gpu(const Exec& exec, const Node& stage, const Output& sink, const Othe
     using Kernel = TileKernel<Chain, Node, Output>;
     if constexpr (Kernel::Shape::in_registers && !is_stage<typename Node::First> &&
                   Output::is_single) {
-      if constexpr (reads_of_pixel<Node> <= most_reads_of_pixel<Exec>) {
+      if constexpr (reads_of_column<Node>(1) <= most_reads_of_pixel<Exec>) {
         if (run_gpu_pixels(exec, stage, sink)) return;
       }
     }
