@@ -40,10 +40,4 @@ void require_size_of_labels(const char* function, const Labels& labels, const ch
                        " has " + size_text(other.height, other.width));
 }
 
-/// Whether the pixels of a column lie closer together than those of a row.
-template <class Image>
-KOKKOS_FORCEINLINE_FUNCTION bool runs_down_columns(const Image& image) {
-  return image.row_stride < image.column_stride;
-}
-
 }  // namespace tilework::image::detail

@@ -83,6 +83,12 @@ struct Surface {
   }
 };
 
+/// Whether the pixels of a column lie closer together than those of a row.
+template <class Image>
+KOKKOS_FORCEINLINE_FUNCTION bool runs_down_columns(const Image& image) {
+  return image.row_stride < image.column_stride;
+}
+
 template <class View>
 inline constexpr int static_channels =
     rank_of<View> == 2 ? 1 : static_cast<int>(std::extent_v<typename View::data_type>);

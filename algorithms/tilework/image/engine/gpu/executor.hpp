@@ -82,6 +82,8 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned char* start_tile(const Team& team, const No
     if (node.is_packed()) {
       load_tile<Plan::pitch / chunk_bytes, Plan::rows>(team, node, boundary.border, tile,
                                                        unsigned(lead) % chunk_bytes);
+    } else {
+      load_strided_tile(team, node, tile);
     }
   }
   areas.near += Plan::own_bytes;

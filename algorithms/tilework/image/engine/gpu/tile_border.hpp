@@ -47,13 +47,15 @@ KOKKOS_FORCEINLINE_FUNCTION void set_border(const Team& team, const Node& node,
   if constexpr (is_stage<Node>) {
     if (border == Border::wrap) return;  // The result of a wrapped input repeats by itself.
   } else {
-    // A wrapped border lies at the far side of the image, and a strided image has no chunks.
-    if (const bool is_empty = !node.is_packed();
-        is_empty || (border == Border::wrap && across.outside_count() > 0)) {
+    // `load_tile` has brought in the rows above and below, unless they are of the constant.
+    if (node.is_packed() && border != Border::constant) down = {0, rect.rows, rect.rows};
+    // A wrapped border lies at the far side of the image.
+    if (border == Border::wrap && across.outside_count() + down.outside_count() > 0) {
+      const bool takes_all = down.outside_count() > 0;
       const GlobalPixels<T, Channels> pixels{node, border, saturate<T>(boundary.value)};
-      const int columns = is_empty ? rect.columns : across.outside_count();
+      const int columns = takes_all ? rect.columns : across.outside_count();
       for_each_column(team, columns, [&](int n, int first, int step) {
-        const int x = is_empty ? n : across.outside(n);
+        const int x = takes_all ? n : across.outside(n);
         TILEWORK_NO_UNROLL
         for (int y = first; y < rect.rows; y += step) {
           scatter(tile.row(y) + x * Channels, 1, pixels.at(rect.column + x, rect.row + y));
@@ -61,7 +63,6 @@ KOKKOS_FORCEINLINE_FUNCTION void set_border(const Team& team, const Node& node,
       });
       return team.barrier();
     }
-    if (border != Border::constant) down = {0, rect.rows, rect.rows};
   }
   if (across.outside_count() + down.outside_count() == 0) return;
 

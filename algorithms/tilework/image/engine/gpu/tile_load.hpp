@@ -48,4 +48,38 @@ KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team,
   });
 }
 
+/// Fills the part of `tile` that lies in an image of any strides. Neighbouring threads take the
+/// pixels that lie closest together.
+template <class Team, class T, int Channels>
+KOKKOS_FORCEINLINE_FUNCTION void load_strided_tile(const Team& team,
+                                                   const Surface<const T, Channels>& image,
+                                                   const Tile<T, Channels>& tile) {
+  constexpr int batch = 4;
+  const Rect& rect = tile.rect;
+  const int left = greater(rect.column, 0);
+  const int top = greater(rect.row, 0);
+  const int columns = lesser(rect.column + rect.columns, image.width) - left;
+  const int rows = lesser(rect.row + rect.rows, image.height) - top;
+  const bool is_downwards = runs_down_columns(image);
+  const unsigned along = is_downwards ? rows : columns;
+  const unsigned count = columns * rows;
+  TILEWORK_NO_UNROLL
+  for (unsigned first = team.rank; first < count; first += batch * Team::size) {
+    PixelOf<T, Channels> pixels[batch];
+    T* places[batch];
+    TILEWORK_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      const unsigned n = lesser(first + k * Team::size, count - 1);
+      const int x = left + (is_downwards ? n / along : n % along);
+      const int y = top + (is_downwards ? n % along : n / along);
+      pixels[k] = gather<Channels>(&image.at(x, y), image.channel_stride);
+      places[k] = tile.row(y - rect.row) + (x - rect.column) * Channels;
+    }
+    TILEWORK_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (first + k * Team::size < count) scatter(places[k], 1, pixels[k]);
+    }
+  }
+}
+
 }  // namespace tilework::image::detail

@@ -47,11 +47,12 @@ KOKKOS_FORCEINLINE_FUNCTION void store_tile(const Team& team, const Tile<T, Chan
       return store_rows<Columns>(team, tile, &target.at(left, top), target.row_stride);
     }
   }
+  const bool is_downwards = runs_down_columns(sink.targets.head);
+  const unsigned along = is_downwards ? rect.rows : rect.columns;
   TILEWORK_NO_UNROLL
-  for (unsigned n = team.rank; n < unsigned(Columns * rect.rows); n += Team::size) {
-    const int x = n % Columns;
-    const int y = n / Columns;
-    if (x >= rect.columns) continue;
+  for (unsigned n = team.rank; n < unsigned(rect.columns * rect.rows); n += Team::size) {
+    const int x = is_downwards ? n / along : n % along;
+    const int y = is_downwards ? n % along : n / along;
     sink.for_each_channel([&](const auto& target, int c, int from) {
       put(target.at(left + x, top + y, c), tile.row(y)[x * Channels + from]);
     });
