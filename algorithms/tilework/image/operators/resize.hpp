@@ -50,8 +50,12 @@ template <bool HasInner, bool IsAcrossFirst, int Channels, class Exec, class T, 
 void weigh_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   if constexpr (IsAcrossFirst) {
     const std::size_t few = ResizeTile::most_lone_pixels * gpu_properties(exec).multiprocessors;
-    const bool shares_rows = job.down.step < 1 && job.out.pixels() > few;
-    if (HasInner || shares_rows) return resize_across_first_on_gpu<HasInner>(exec, job);
+    // Strands are faster where no row is skipped, but beat words only where rows are used again.
+    const bool suits_strands =
+        loads_words<T, Out, Channels> ? job.down.step < 1 : job.down.step <= 2;
+    if (HasInner || (suits_strands && job.out.pixels() > few)) {
+      return resize_across_first_on_gpu<WeighedStrands<HasInner, T, Out>>(exec, job);
+    }
   }
   if constexpr (!HasInner) {
     resize_pairs_on_gpu<IsAcrossFirst, Channels>(exec, job);
@@ -100,8 +104,10 @@ template <int Channels, class Pipeline, class T>
 void take_nearest_pixels(Pipeline& pipeline, const ResizeJob<T, T>& job) {
   if constexpr (Pipeline::executor == Executor::cpu) {
     take_nearest_on_cpu<Channels>(pipeline.exec(), job);
-  } else if constexpr (Pipeline::executor == Executor::gpu) {
+  } else if constexpr (Pipeline::executor == Executor::gpu && sizeof(T) <= 2) {
     resize_pixels_on_gpu<Channels, NearestColumn<T, Channels>>(pipeline.exec(), job);
+  } else if constexpr (Pipeline::executor == Executor::gpu) {
+    resize_across_first_on_gpu<NearestStrands<T>>(pipeline.exec(), job);
   } else {
     for_each_pixel(pipeline.exec(), resize_label, job.out.width, job.out.height,
                    NearestPixel<T>{job});

@@ -171,6 +171,7 @@ struct TileKernel {
   using T = typename Output::template Held<Node>;
   using Plan = typename Chain::Root;
   using Shape = typename Plan::Shape;
+  static constexpr bool starts_early = true;
 
   struct alignas(sector_bytes) Memory {
     unsigned char near[Plan::near_bytes];

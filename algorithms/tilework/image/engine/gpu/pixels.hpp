@@ -78,6 +78,7 @@ constexpr int column_pixels(std::type_identity<Stage<Op, Inputs...>>) {
 /// For a stage on packed images of less than 2^32 elements, and a single target of at least `rows`.
 template <class Node, class Output>
 struct PixelTeam {
+  static constexpr bool starts_early = true;
   static constexpr int threads = 256;
   static constexpr int rows = column_pixels(std::type_identity<Node>{});
 

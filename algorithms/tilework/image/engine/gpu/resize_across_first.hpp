@@ -1,5 +1,5 @@
-// Resizing on a GPU, where rows are summed first. A team finds the runs of its tile's columns and
-// rows, and then each thread takes a few elements down a band of the rows.
+// Resizing on a GPU, by the nearest pixel or where rows are summed first. A team finds the runs of
+// its tile's columns and rows, and then each thread takes a few elements down a band of the rows.
 #pragma once
 
 #include <tilework/image/engine/gpu/plan.hpp>
@@ -8,20 +8,54 @@
 
 namespace tilework::image::detail {
 
-/// Makes a thread's strands from the top down, for the `columns` of its elements. `row(y)` points
-/// at a row of the input. Runs have any length with `HasInner`, and otherwise two pixels.
+/// This rule and the next make a thread's strands from the top down, for the `columns` of its
+/// elements. `row(y)` points at a row of the input.
+template <class T>
+struct NearestStrands {
+  using Real = float;
+  using Job = ResizeJob<T, T>;
+
+  const Job& job;
+  const Strand<SourceRun<Real>>& columns;
+
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_across(const Job& job, int x) {
+    const int nearest = job.across.nearest(x);
+    return {nearest, nearest, 0, 0};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_down(const Job& job, int y) {
+    const int nearest = job.down.nearest(y);
+    return {nearest, nearest, 0, 0};
+  }
+
+  template <class Row>
+  KOKKOS_FORCEINLINE_FUNCTION Strand<T> operator()(const SourceRun<Real>& rows,
+                                                   const Row& row) const {
+    const T* const values = row(rows.first);
+    return strand_of<T>([&](int k) { return values[unsigned(columns[k].first)]; });
+  }
+};
+
+/// For runs of any length with `HasInner`, and otherwise of two pixels.
 template <bool HasInner, class T, class Out>
 struct WeighedStrands {
   using Real = RealFor<T>;
+  using Job = ResizeJob<T, Out>;
   using Sums = Strand<Real>;
 
-  const ResizeJob<T, Out>& job;
+  const Job& job;
   const Strand<SourceRun<Real>>& columns;
   /// The latest two rows that were summed across, which the next run may need again.
   Sums upper{};
   Sums lower{};
   int upper_row = -1;
   int lower_row = -1;
+
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_across(const Job& job, int x) {
+    return job.template run_across<Real>(x);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static SourceRun<Real> run_down(const Job& job, int y) {
+    return job.template run_down<Real>(y);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION Sums sum_across(const T* row) const {
     const auto value = [row](int i) { return as_real(row[unsigned(i)]); };
@@ -53,9 +87,11 @@ struct WeighedStrands {
   }
 };
 
-template <bool HasInner, bool IsStaged, class T, class Out>
+template <class Strands, bool IsStaged>
 struct AcrossFirstTeam : ResizeTile {
-  using Real = RealFor<T>;
+  using Real = typename Strands::Real;
+  using T = typename decltype(Strands::Job::in)::Scalar;
+  using Out = typename decltype(Strands::Job::out)::Scalar;
 
   /// Where rows are aligned, a thread stores this many neighbours as one word.
   static constexpr int in_word = sizeof(Out) < 4 ? 4 / sizeof(Out) : 1;
@@ -66,7 +102,7 @@ struct AcrossFirstTeam : ResizeTile {
     SourceRun<Real> rows[bands * most_band_rows];
   };
 
-  ResizeJob<T, Out> job;
+  typename Strands::Job job;
   unsigned tiles_across;
   int band_rows;
   int staged_pitch;
@@ -102,7 +138,7 @@ struct AcrossFirstTeam : ResizeTile {
     };
     const auto columns = strand_of<SourceRun<Real>>(
         [&](int k) { return in_elements(memory.columns[place(k)], 1, -origin); });
-    WeighedStrands<HasInner, T, Out> strands{job, columns};
+    Strands strands{job, columns};
     const int first = rank / lanes * band_rows;
     Out* out = corner + first * job.out.row_stride + place(0);
     for (int y = first; y < lesser(first + band_rows, rows); ++y, out += job.out.row_stride) {
@@ -134,9 +170,9 @@ struct AcrossFirstTeam : ResizeTile {
     auto& memory = team.template shared<Memory>();
     static_assert(elements == threads && bands * most_band_rows <= threads);
     const unsigned element = left + lesser(team.rank, count - 1);
-    memory.columns[team.rank] = in_elements(job.template run_across<Real>(element / channels),
-                                            channels, element % channels);
-    if (team.rank < rows) memory.rows[team.rank] = job.template run_down<Real>(top + team.rank);
+    memory.columns[team.rank] =
+        in_elements(Strands::run_across(job, element / channels), channels, element % channels);
+    if (team.rank < rows) memory.rows[team.rank] = Strands::run_down(job, top + team.rank);
     team.barrier();
     Out* const corner = job.out.row(top) + left;
     if constexpr (IsStaged) {
@@ -150,7 +186,7 @@ struct AcrossFirstTeam : ResizeTile {
   }
 };
 
-template <bool HasInner, class Exec, class T, class Out>
+template <class Strands, class Exec, class T, class Out>
 void resize_across_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   const int channels = job.in.channel_count;
   const int across = divide_up(job.out.width * channels, ResizeTile::elements);
@@ -161,12 +197,12 @@ void resize_across_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) 
   const auto launch = [&]<bool IsStaged>(std::bool_constant<IsStaged>, int rows, int pitch) {
     launch_teams<ResizeTile::threads, any_residency>(
         exec, resize_label, tiles(rows),
-        AcrossFirstTeam<HasInner, IsStaged, T, Out>{
+        AcrossFirstTeam<Strands, IsStaged>{
             {}, job, static_cast<unsigned>(across), rows, pitch, aligned});
   };
   const int rows = fitting_rows(exec, ResizeTile::most_band_rows, 1, tiles);
   // Where rows are skipped, copying them all would cost more than it saves.
-  if constexpr (sizeof(T) <= 2) {
+  if constexpr (sizeof(T) <= 2 && !std::is_same_v<Strands, NearestStrands<T>>) {
     if (job.down.step <= job.longest_run && job.across.step < ResizeTile::elements) {
       const int columns = job.across.most_reached(ResizeTile::elements / channels + 2) + 4;
       const int pitch = round_up(columns * channels * sizeof(T) + chunk_bytes, chunk_bytes);

@@ -88,6 +88,7 @@ struct DownFirstTeam {
   }
 
   /// Asks for the inner rows of a run, from element `origin` on, while its ends are being loaded.
+  /// Numbers wider than bytes keep enough in flight, and are slower for it.
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_inner(const SourceRun<Real>& run, int origin,
                                                   int lane) const {
     constexpr int in_line = 128 / sizeof(T);
@@ -141,7 +142,8 @@ struct DownFirstTeam {
     for (int y = 0; y < rows; y += batch) {
       team.barrier();
       if (y + own_row < rows) {
-        prefetch_inner(memory.rows[y + own_row], origin, unsigned(team.rank) % lanes);
+        if constexpr (sizeof(T) == 1)
+          prefetch_inner(memory.rows[y + own_row], origin, unsigned(team.rank) % lanes);
         sum_down(memory.rows[y + own_row], &memory.sums[own_row][own_element],
                  origin + own_element);
       }
@@ -162,7 +164,8 @@ void resize_down_first_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   const int strips = divide_up(job.out.width, fitting);
   const auto tiles = [&](int rows) { return strips * divide_up(job.out.height, rows); };
   // Longer runs need fewer rows to be worth the search for the columns.
-  const int most = job.longest_run > 5 ? Kernel::most_rows / 2 : Kernel::most_rows;
+  const int most =
+      job.longest_run > (sizeof(T) == 1 ? 5 : 3) ? Kernel::most_rows / 2 : Kernel::most_rows;
   const int rows = fitting_rows(exec, most, Kernel::batch, tiles);
   const bool aligned = has_aligned_rows(job.in, Strand<T>::alignment) &&
                        job.in.width * job.in.channel_count % Kernel::each == 0;

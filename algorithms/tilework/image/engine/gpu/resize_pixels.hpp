@@ -20,7 +20,7 @@ struct alignas(16) SourceRows {
 template <class T, int Channels>
 struct NearestColumn {
   using Loaded = PixelOf<T, Channels>;
-  static constexpr int batch = sizeof(T) <= 2 ? 8 : 4;
+  static constexpr int batch = 8;
 
   unsigned first;
 
@@ -120,9 +120,14 @@ struct BytePairColumn {
   }
 };
 
+template <class T, class Out, int Channels>
+inline constexpr bool loads_words = (std::is_same_v<T, std::uint8_t> && std::is_same_v<T, Out> &&
+                                     (Channels == 3 || Channels == 4));
+
 /// `InnerColumn` stands in for `Column` where the input has rows above and below those of a tile.
 template <class Column, class InnerColumn, class T, class Out, int Channels>
 struct ResizePixelsTeam {
+  static constexpr bool starts_early = true;
   static constexpr int threads = ResizeTile::threads;
   /// The columns of each thread, and of the team.
   static constexpr int each = Channels == 1 ? 2 : 1;
@@ -218,8 +223,7 @@ void resize_pixels_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
 template <bool IsAcrossFirst, int Channels, class Exec, class T, class Out>
 void resize_pairs_on_gpu(const Exec& exec, const ResizeJob<T, Out>& job) {
   using Column = PairColumn<IsAcrossFirst, T, Out, Channels>;
-  constexpr bool in_words = IsAcrossFirst && std::is_same_v<T, std::uint8_t> &&
-                            std::is_same_v<T, Out> && (Channels == 3 || Channels == 4);
+  constexpr bool in_words = IsAcrossFirst && loads_words<T, Out, Channels>;
   resize_pixels_on_gpu<Channels, Column,
                        std::conditional_t<in_words, BytePairColumn<Channels>, Column>>(exec, job);
 }

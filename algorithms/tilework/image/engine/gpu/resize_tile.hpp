@@ -21,7 +21,7 @@ struct ResizeTile {
   /// Loaded one by one, too few of them would be in flight.
   static constexpr int staged_bytes = 20 << 10;
   static constexpr int least_staged_rows = 2;
-  /// Beyond this many pixels for each multiprocessor, an enlargement gains by summing a row once.
+  /// Up to this many pixels for each multiprocessor, a thread for each pixel is always faster.
   static constexpr std::size_t most_lone_pixels = 8192;
 };
 
