@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <memory>
 #include <new>
-#include <thread>
 
 #include "algorithms/sort/inputs.hpp"
 #include "algorithms/vector/executors.hpp"
@@ -153,7 +152,7 @@ class ScarceMemory {
     if constexpr (detail::is_gpu<Exec>) {
       owner.queue = detail::gpu::queue_of(exec);
     } else {
-      owner.thread = std::this_thread::get_id();
+      owner.thread = pthread_self();
     }
     detail::Arena* const arena = &detail::ScratchCache::instance().pool_of(owner)->arena;
     std::destroy_at(arena);
