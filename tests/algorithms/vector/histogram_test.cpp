@@ -15,7 +15,7 @@ TYPED_TEST_SUITE(VectorHistogram, EachExecutor);
 
 TYPED_TEST(VectorHistogram, CountsIntegersAndSkipsThoseOutside) {
   std::minstd_rand random(1);
-  for (const int bins : {1, 37, 4096, 5000}) {
+  for (const int bins : {1, 37, 4096, 9000, 70000}) {
     for (const int size : {0, 1, 255, 257, is_emulated<TypeParam> ? 9001 : 70001}) {
       std::vector<int> values(size), expected(bins);
       for (int& value : values) {

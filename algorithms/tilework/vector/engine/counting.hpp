@@ -5,6 +5,7 @@
 #pragma once
 
 #include <tilework/core/launch.hpp>
+#include <tilework/core/operators.hpp>
 #include <tilework/core/scratch.hpp>
 #include <tilework/hardware/atomics.hpp>
 #include <tilework/operands/rows.hpp>
@@ -64,48 +65,70 @@ struct CountOne {
 
 inline constexpr int counting_threads = 256;
 
-/// A team counts one tile in shared memory.
+/// A team counts one tile in shared memory, for one slice of the bins.
 template <class Job>
 struct CountTile {
   static constexpr int threads = counting_threads;
-  static constexpr int most_bins = 4096;
+  static constexpr int slice_bins = 4096 / Job::channels;
+  /// Each slice reads the values again, so beyond this atomics in global memory are faster.
+  static constexpr int most_slices = 16;
+  static constexpr int resident_teams = 4;
+  /// Loads in flight, and those for the rows that are left over.
+  static constexpr int batch = 16;
+  static constexpr int short_batch = 8;
   struct Memory {
-    std::uint32_t count[most_bins];
+    /// The last takes the values that have no bin in the slice, which saves a branch.
+    std::uint32_t count[Job::channels][slice_bins + 1];
   };
 
   Job unloaded_job;
   int whole_rows;
   int last_width;  ///< Of the row after those.
   int tile_rows;
+  int slices;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const Job job = with_scalars_loaded(unloaded_job);
-    std::uint32_t* local = team.template shared<Memory>().count;
-    const int bins = job.bins.count;
-    for (int i = team.rank; i < bins * Job::channels; i += threads) local[i] = 0;
-    team.barrier();
-    const int across = divide_up(job.width, threads);
-    const int x = team.index % across * threads + team.rank;
-    const int first = team.index / across * tile_rows;
-    const int height = x >= job.width ? 0 : whole_rows + (x < last_width ? 1 : 0);
-    const int end = height - first < tile_rows ? height : first + tile_rows;
-    constexpr int batch = 8;  // Loads in flight.
-    for (int top = first; top < end; top += batch) {
-      for (int c = 0; c < Job::channels; ++c) {
-        std::remove_cvref_t<decltype(job.in.at(0, 0, 0))> values[batch];
-        TILEWORK_UNROLL
-        for (int j = 0; j < batch; ++j) values[j] = job.in.at(x, top + j < end ? top + j : top, c);
-        TILEWORK_UNROLL
-        for (int j = 0; j < batch; ++j) {
-          const int bin = job.bins(values[j]);
-          if (bin >= 0 && top + j < end) add_relaxed(local[c * bins + bin], 1);
-        }
-      }
+    auto& local = team.template shared<Memory>().count;
+    const int first_bin = team.index % slices * slice_bins;
+    const int bins = lesser(job.bins.count - first_bin, slice_bins);
+    for (int c = 0; c < Job::channels; ++c) {
+      for (int i = team.rank; i < bins; i += threads) local[c][i] = 0;
     }
     team.barrier();
-    for (int i = team.rank; i < bins * Job::channels; i += threads) {
-      if (local[i] != 0) add_to_count(job.counts(i % bins, i / bins), local[i]);
+    const int tile = team.index / slices;
+    const int across = divide_up(job.width, threads);
+    const int x = tile % across * threads + team.rank;
+    const int height = x >= job.width ? 0 : whole_rows + (x < last_width ? 1 : 0);
+    int y = tile / across * tile_rows;
+    int left = lesser(height - y, tile_rows);
+    for (; left >= batch; left -= batch, y += batch)
+      count<batch>(job, x, y, batch, first_bin, local);
+    for (; left > 0; left -= short_batch, y += short_batch)
+      count<short_batch>(job, x, y, left, first_bin, local);
+    team.barrier();
+    for (int c = 0; c < Job::channels; ++c) {
+      for (int i = team.rank; i < bins; i += threads) {
+        if (local[c][i] != 0) add_to_count(job.counts(first_bin + i, c), local[c][i]);
+      }
+    }
+  }
+
+  /// Counts `rows` values from (x, y) down, but at most `Batch`.
+  template <int Batch>
+  KOKKOS_FORCEINLINE_FUNCTION static void count(const Job& job, int x, int y, int rows,
+                                                int first_bin, decltype(Memory::count)& local) {
+    TILEWORK_NO_UNROLL
+    for (int c = 0; c < Job::channels; ++c) {
+      std::remove_cvref_t<decltype(job.in.at(0, 0, 0))> values[Batch];
+      TILEWORK_UNROLL
+      for (int j = 0; j < Batch; ++j) values[j] = job.in.at(x, j < rows ? y + j : y, c);
+      TILEWORK_UNROLL
+      for (int j = 0; j < Batch; ++j) {
+        const int bin = j < rows ? job.bins(values[j]) : -1;
+        add_relaxed(local[c][lesser<unsigned>(bin - first_bin, slice_bins)], 1);
+      }
     }
   }
 };
@@ -116,14 +139,17 @@ void count_by_atomics(const Exec& exec, const char* label, const Job& job) {
   if (job.size == 0) return;
   if constexpr (executor_for<Exec> == Executor::gpu) {
     using Kernel = CountTile<Job>;
-    if (job.bins.count <= Kernel::most_bins / Job::channels) {
+    if (const int slices = divide_up(job.bins.count, Kernel::slice_bins);
+        slices <= Kernel::most_slices) {
       const int height = int(divide_up(job.size, job.width));
       const int across = divide_up(job.width, Kernel::threads);
-      const int wanted = divide_up(8 * gpu_properties(exec).multiprocessors, across);
-      const int rows = std::clamp(divide_up(height, wanted), 32, 1 << 20);
-      return launch_teams<Kernel::threads>(
-          exec, label, across * divide_up(height, rows),
-          Kernel{job, int(job.size / job.width), int(job.size % job.width), rows});
+      const int wanted =
+          divide_up(Kernel::resident_teams * gpu_properties(exec).multiprocessors, across * slices);
+      const int batches = divide_up(divide_up(height, wanted), Kernel::batch);
+      const int rows = std::clamp(batches, 2, 1 << 16) * Kernel::batch;
+      return launch_teams<Kernel::threads, Kernel::resident_teams>(
+          exec, label, slices * across * divide_up(height, rows),
+          Kernel{job, int(job.size / job.width), int(job.size % job.width), rows, slices});
     }
   }
   for_each_index(exec, label, job.size, CountOne<Job>{job});
