@@ -16,6 +16,22 @@
 namespace tilework {
 namespace detail::scan {
 
+/// Whether a call marks its rows before it moves them. With an array of flags only a GPU gains by a
+/// single pass, which would also compute an expression where a flag may guard it.
+template <class Exec, class In, class Predicate>
+concept MarksFirst = HasRows<In> ||
+    (Operand<Predicate> && (Expression<In> || executor_for<Exec> != Executor::gpu));
+
+template <class Exec, class Predicate>
+auto flags_for([[maybe_unused]] Call<Exec>& call, const Predicate& predicate) {
+  if constexpr (Operand<Predicate>) {
+    auto flags = source_of(call, predicate, reading("the array of flags"));
+    return GivenFlags<decltype(flags)>{{flags, {}}};
+  } else {
+    return Matches<Predicate>{predicate};
+  }
+}
+
 template <class Exec, class Source, class Flags, class Out, class Rejected>
 auto compact(Call<Exec>& call, const Source& source, const Flags& flags, Out& out,
              const Rejected& rejected) {
@@ -36,11 +52,11 @@ template <class Exec, class In, class Out, class Predicate>
 auto copy_if(const Exec& exec, const In& in, Out&& out, const Predicate& predicate) {
   using namespace detail::scan;
   detail::Call call(exec, "tilework::copy_if");
-  if constexpr (HasRows<In> || detail::Operand<Predicate>) {
+  if constexpr (MarksFirst<Exec, In, Predicate>) {
     return compact_rows(call, in, predicate, out);
   } else {
     const auto source = source_of<ArrayIn<Out>>(call, in, detail::reading("the input"));
-    return compact(call, source, Matches<Predicate>{predicate}, out, Nowhere{});
+    return compact(call, source, flags_for(call, predicate), out, Nowhere{});
   }
 }
 
@@ -52,11 +68,12 @@ auto partition(const Exec& exec, const In& in, Selected&& selected, Rejected&& r
   static_assert(!wants_total<std::remove_reference_t<Rejected>>,
                 "partition counts the selected elements only.");
   detail::Call call(exec, "tilework::partition");
-  if constexpr (HasRows<In> || detail::Operand<Predicate>) {
+  if constexpr (MarksFirst<Exec, In, Predicate>) {
     return compact_rows(call, in, predicate, selected, rejected);
   } else {
     const auto source = source_of<ArrayIn<Selected>>(call, in, detail::reading("the input"));
-    return compact(call, source, Matches<Predicate>{predicate}, selected,
+    const auto flags = flags_for(call, predicate);
+    return compact(call, source, flags, selected,
                    partial_target_of(call, rejected, "the second output"));
   }
 }

@@ -72,7 +72,36 @@ TYPED_TEST(RowCompaction, WritesNothingPastAShortOutput) {
   EXPECT_EQ(row_numbers(room, 80), expected);
 }
 
+TYPED_TEST(RowCompaction, PartitionsOneArrayByFlags) {
+  const std::size_t longest = is_emulated<TypeParam> ? 12'001 : 300'007;
+  for (const std::size_t size : std::vector<std::size_t>{0, 1, 64, 97, longest}) {
+    for (const Lottery lottery : {Lottery{0}, Lottery{40}, Lottery{100}}) {
+      std::vector<int> values(size), won, lost;
+      std::vector<char> flags(size);
+      std::iota(values.begin(), values.end(), 1);
+      for (const int value : values) {
+        flags[value - 1] = lottery.wins(value) ? 7 : 0;
+        (lottery.wins(value) ? won : lost).push_back(value);
+      }
+      const ViewOn<TypeParam, int> selected("test", won.size()), rejected("test", lost.size());
+      ASSERT_EQ(partition(TypeParam{}, to_device<TypeParam>(values), selected, rejected,
+                          to_device<TypeParam>(flags)),
+                won.size());
+      EXPECT_TRUE(same(to_host(selected), won));
+      EXPECT_TRUE(same(to_host(rejected), lost));
+    }
+  }
+}
+
 using Exec = Kokkos::DefaultExecutionSpace;
+
+TEST(RowCompactionUsage, ComputesAnExpressionOnlyWhereItIsFlagged) {
+  const auto table = to_device<Exec, int>({10, 20, 30});
+  const auto places = to_device<Exec, int>({2, -1, 0});
+  const auto out = to_device<Exec, int>({9, 9});
+  EXPECT_EQ(copy_if(Exec{}, indexed(table, places), out, to_device<Exec, char>({1, 0, 1})), 2U);
+  EXPECT_THAT(to_host(out), ElementsAre(30, 10));
+}
 
 TEST(RowCompactionUsage, UniqueComparesWholeRowsAndCarriesOtherArrays) {
   const auto cells = to_device<Exec, double>({1, 2, 3, 1, 2, 3, 1, 2, 4, 1, 2, 3});

@@ -33,6 +33,15 @@ struct IsNoHead {
   }
 };
 
+/// Flags the places where another array is not zero. Unlike a head, the first may have no flag.
+template <class Keys>
+struct GivenFlags : KeyChanges<Keys, IsNoHead> {};
+
+template <class Flags>
+inline constexpr bool are_given = false;
+template <class Keys>
+inline constexpr bool are_given<GivenFlags<Keys>> = true;
+
 /// Flags the values for which a predicate holds.
 template <class Predicate>
 struct Matches {
@@ -132,6 +141,8 @@ struct Job {
   static constexpr bool wants_only_total = std::is_same_v<Sink, OnlyTotal<Value>>;
   static constexpr bool has_flags = kind != Kind::prefix;
   static constexpr bool has_keys = Flags::compares_keys;
+  static constexpr bool flags_first_key = has_keys && !are_given<Flags>;
+  static constexpr bool keys_are_values = flags_first_key && kind == Kind::selection;
   static constexpr bool is_dense = kind == Kind::prefix || kind == Kind::scan_by_key;
 
   std::size_t size;
@@ -147,7 +158,9 @@ struct Job {
 
   KOKKOS_FORCEINLINE_FUNCTION bool flag([[maybe_unused]] std::size_t i,
                                         [[maybe_unused]] const Value& value) const {
-    if constexpr (has_keys) {
+    if constexpr (are_given<Flags>) {
+      return static_cast<bool>(flags.keys(i));
+    } else if constexpr (has_keys) {
       return i == 0 || later_flag(i);
     } else if constexpr (has_flags) {
       return flags.predicate(value);
@@ -158,7 +171,7 @@ struct Job {
 
   /// The flag of any element but the first, without a branch.
   KOKKOS_FORCEINLINE_FUNCTION bool later_flag(std::size_t i) const {
-    if constexpr (has_keys) {
+    if constexpr (flags_first_key) {
       return !flags.equal(flags.keys(i - 1), flags.keys(i));
     } else {
       return flag(i, value(i));

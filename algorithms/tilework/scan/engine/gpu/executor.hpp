@@ -125,7 +125,7 @@ struct GpuScan {
       }
     };
     if constexpr (Job::has_keys) for_each_packed(job.flags.keys, fetch);
-    if (!Job::has_keys || holds_keys<Job>) for_each_packed(job.source, fetch);
+    if (!Job::flags_first_key || holds_keys<Job>) for_each_packed(job.source, fetch);
   }
 };
 

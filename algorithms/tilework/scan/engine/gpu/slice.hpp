@@ -47,8 +47,7 @@ struct GpuSlice {
     }
     if constexpr (holds_keys<Job>) start_load(job.source, values);
     if constexpr (Job::has_keys) load_heads();
-    // A selection by keys needs no more: they are its values.
-    if constexpr (!Job::has_keys || Job::is_dense) {
+    if constexpr (!holds_keys<Job> && !Job::keys_are_values) {
       start_load(job.source, values);
       rows().finish_loads();
     }
@@ -151,7 +150,7 @@ struct GpuSlice {
     start_load(job.flags.keys, keys);
     rows().finish_loads();
     if (warp.lane > 0) previous = keys[warp.lane * Items - 1];
-    flags = first == 0 && warp.lane == 0 ? 1 : 0;
+    flags = Job::flags_first_key && first == 0 && warp.lane == 0 ? 1 : 0;
     for_items<false>(keys, [&](const Key& key, int item) {
       if (!job.flags.equal(previous, key)) flags |= Flags{1} << item;
       previous = key;
