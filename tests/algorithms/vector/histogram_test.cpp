@@ -1,4 +1,5 @@
 // Histograms of vectors.
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
@@ -68,6 +69,16 @@ TEST(VectorHistogramUsage, PutsIntegersOnAnEdgeAboveIt) {
     histogram(Exec{}, to_device<Exec>(values), counts, -7, bins * width - 7);
     EXPECT_THAT(to_host(counts), testing::Each(std::uint64_t(width)));
   }
+}
+
+TEST(VectorHistogramUsage, PutsWideIntegersJustBelowAnEdgeBelowIt) {
+  constexpr std::uint64_t bins = 1 << 20;
+  constexpr std::uint64_t high = UINT32_MAX;
+  std::vector<std::uint32_t> last_of_each(bins);
+  for (std::uint64_t bin = 0; bin < bins; ++bin) last_of_each[bin] = ((bin + 1) * high - 1) / bins;
+  const ViewOn<Exec, int> counts("test", bins);
+  histogram(Exec{}, to_device<Exec>(last_of_each), counts, 0, high);
+  EXPECT_EQ(std::ranges::count(to_host(counts), 1), std::ptrdiff_t{bins});
 }
 
 TEST(VectorHistogramUsage, SkipsWhatIsNotFiniteAmongManyValues) {

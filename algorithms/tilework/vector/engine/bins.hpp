@@ -30,6 +30,7 @@ template <class T>
 class EvenBins {
   using Real = std::conditional_t<std::is_integral_v<T>, double, T>;
   using Limits = std::numeric_limits<std::conditional_t<sizeof(Real) < 8, float, double>>;
+  static constexpr bool has_few_digits = std::numeric_limits<T>::digits <= 24;
 
  public:
   /// A CPU gains by finding the bins of many values in one vectorised loop.
@@ -45,7 +46,7 @@ class EvenBins {
     const bool is_below_end = std::is_integral_v<T> ? value < most_ : value <= most_;
     const bool has_bin = (value >= least_) & is_below_end & !(assumes_finite && is_nan(value));
     const double distance = value - low_;
-    const double bin = sizeof(T) <= 4 ? distance * scale_ : distance * count / width_;
+    const double bin = has_few_digits ? distance * scale_ : distance * count / width_;
     const int clamped = static_cast<int>(lesser(last_, greater(0.0, bin)));  // A NaN becomes 0.
     return clamped | (has_bin - 1);
   }
@@ -60,8 +61,8 @@ class EvenBins {
   Real least_;  // The float 0.1F lies at the bound 0.1.
   Real most_;
   double last_ = count - 1;
-  // Rounded up, so that a value on an edge is above it. That moves no other value, unless it lies
-  // within a double's rounding of the edge, as few of 32 bits do.
+  // Rounded up, so that a value on an edge is above it. That could move a value of more digits
+  // across the edge, so those are divided.
   double scale_ = std::nextafter(lesser(count / width_, end_of_finite / 2), end_of_finite);
 };
 
