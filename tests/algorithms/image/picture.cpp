@@ -108,7 +108,7 @@ void expect_matches(const Subject& subject, const Reference& reference, double t
   const bool is_narrow = subject.channels > 1 || subject.input.most != 255;
   const int tile = is_narrow ? 128 : 256;
   std::vector<std::pair<int, int>> sizes{
-      {1, 1}, {2, 3}, {1, 37}, {35, 1}, {7, 19}, {45, tile + 19}, {68, 2 * tile + 16}, {700, 9}};
+      {1, 1}, {2, 3}, {1, 37}, {35, 1}, {7, 19}, {47, tile + 19}, {68, 2 * tile + 16}, {700, 9}};
   // A real GPU takes the smaller ones pixel by pixel.
   if (subject.is_on_gpu) sizes.emplace_back(901, 811);
   int turn = 3;
