@@ -32,8 +32,8 @@ install_packages() {
     return 0
   fi
   say "installing, as root: ${missing[*]}"
-  # The first step finishes an installation that was interrupted.
-  as_root env DEBIAN_FRONTEND=noninteractive sh -c \
+  # Two scripts take turns. The first step finishes an installation that was interrupted.
+  as_root env DEBIAN_FRONTEND=noninteractive flock /var/lib/dpkg sh -c \
     'dpkg --configure --pending; apt-get -qq update;
      apt-get -qq install --no-install-recommends "$@"' sh "${missing[@]}" >&2 ||
     die "could not install them. Ask for: apt-get install ${missing[*]}"

@@ -7,4 +7,4 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 tilework_add_test(image_test SOURCES ${sources} LIBRARIES tilework::algorithms tilework_opencv)
 # A third of the time to compile. The workloads validate the fully optimised code.
-target_compile_options(image_test PRIVATE -O1)
+target_compile_options(image_test PRIVATE $<$<CONFIG:Release>:-O1>)
