@@ -8,8 +8,11 @@ namespace {
 
 using SortTuning = detail::sorting::on_cpu::CpuTuning;
 
+/// Even two threads share so many keys.
+constexpr std::size_t shared_size = SortTuning::largest_leaf + 4001;
+
 TEST(CpuSorts, SplitKeysOfEverySkew) {
-  expect_stable_sorts<TunedHost, std::int32_t, void>({SortTuning::largest_leaf + 4001});
+  expect_stable_sorts<TunedHost, std::int32_t, void>({shared_size});
   expect_stable_sorts<TunedHost, float, void>({SortTuning::largest_leaf + 1});
   expect_stable_sorts<TunedHost, double, std::int64_t>({3 * SortTuning::largest_leaf});
 }
@@ -61,8 +64,9 @@ std::vector<Key> mostly_common_keys(std::size_t size, std::size_t period, std::s
 }
 
 TEST(CpuSorts, SetCommonKeysAside) {
-  for (const std::size_t size : {SortTuning::least_with_common_keys + 1, std::size_t{20011}}) {
-    for (const std::size_t period : {2, 10, 30000}) {
+  for (const std::size_t size :
+       {SortTuning::least_with_common_keys + 1, std::size_t{20011}, shared_size}) {
+    for (const std::size_t period : {2, 10, 100000}) {
       expect_stable_sort<TunedHost, void>(mostly_common_keys<int>(size, period, 1), false);
       expect_stable_sort<TunedHost, void>(mostly_common_keys<std::int16_t>(size, period, 9), true);
       expect_stable_sort<TunedHost, void>(mostly_common_keys<double>(size, period, 40), true);
@@ -72,12 +76,14 @@ TEST(CpuSorts, SetCommonKeysAside) {
 }
 
 TEST(CpuSorts, KeepCommonZerosInOrder) {
-  for (const std::size_t period : {3, 19000, 30000}) {
-    auto keys = skewed_keys<float>(Skew::normal, 20011);
-    for (std::size_t i = 1; i < keys.size(); ++i) {
-      if (i % 8 != 1) keys[i] = i % period == 0 ? -0.0F : float(i % 2);
+  for (const std::size_t size : {std::size_t{20011}, shared_size}) {
+    for (const std::size_t period : {std::size_t{3}, size - 1011, size}) {
+      auto keys = skewed_keys<float>(Skew::normal, size);
+      for (std::size_t i = 1; i < keys.size(); ++i) {
+        if (i % 8 != 1) keys[i] = i % period == 0 ? -0.0F : float(i % 2);
+      }
+      expect_stable_sort<TunedHost, void>(keys, period == 3);
     }
-    expect_stable_sort<TunedHost, void>(keys, period == 3);
   }
 }
 

@@ -27,7 +27,9 @@ struct Crew {
 
   Crew enough_for(std::size_t keys) const {
     const auto worth = std::clamp<std::size_t>(keys / CpuTuning::least_for_a_thread, 1, size);
-    return {first, int(worth), context, launch};
+    const bool is_better_alone =
+        keys < CpuTuning::largest_leaf && worth < CpuTuning::least_threads_for_leaf;
+    return {first, is_better_alone ? 1 : int(worth), context, launch};
   }
 
   /// Of `keys` in all, a part with more than this is too much for one member.

@@ -49,12 +49,13 @@ void run(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job&
   using Sorter = Splitter<typename Job::Order, Value>;
   const CrewLauncher<Exec> launcher{exec, label};
   const int workers = workers_for(exec, job.size, CpuTuning::least_for_a_thread);
-  const Crew crew{0, workers, &launcher, CrewLauncher<Exec>::launch};
+  const Crew all{0, workers, &launcher, CrewLauncher<Exec>::launch};
+  const Crew crew = Job::has_segments ? all : all.enough_for(job.size);
   const Sorter splitter{job.order,
                         job.data,
                         {scratch.template take<typename Job::Key>(job.size),
                          scratch.template take<Value>(Job::has_values ? job.size : 0)},
-                        scratch.template take<typename Sorter::Workspace>(workers)};
+                        scratch.template take<typename Sorter::Workspace>(crew.size)};
   const auto sort_all = [&] {
     if constexpr (Job::has_segments) {
       if (*job.segments.is_refused == 0) sort_each_segment(splitter, crew, job.segments, job.size);
@@ -63,7 +64,7 @@ void run(const Exec& exec, const char* label, Scratch<Exec>& scratch, const Job&
     }
   };
   // Kokkos Tools see one thread's whole sort as a kernel, and each step of several threads.
-  workers == 1 ? run_as_kernel(exec, label, sort_all) : sort_all();
+  crew.size == 1 ? run_as_kernel(exec, label, sort_all) : sort_all();
 }
 
 }  // namespace tilework::detail::sorting::on_cpu

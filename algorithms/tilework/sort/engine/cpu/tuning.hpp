@@ -35,6 +35,8 @@ struct CpuTuning {
   static constexpr std::size_t most_counted_bins = 1 << 14;
 
   static constexpr std::size_t least_for_a_thread = 1 << 13;
+  /// Threads must split what one could sort as a leaf. That doubles the work, so few gain nothing.
+  static constexpr std::size_t least_threads_for_leaf = 4;
 };
 
 }  // namespace tilework::detail::sorting::on_cpu
